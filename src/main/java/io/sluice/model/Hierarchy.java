@@ -1,0 +1,39 @@
+package io.sluice.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The one organization, and the folder of each project that is in one. */
+public record Hierarchy(
+    Resource.Organization organization,
+    Set<Resource.Folder> folders,
+    Map<ProjectId, Resource.Folder> folderOfProject) {
+  public static final Hierarchy FLAT =
+      new Hierarchy(new Resource.Organization("1"), Set.of(), Map.of());
+
+  public Hierarchy {
+    folders = Set.copyOf(folders);
+    folderOfProject = Map.copyOf(folderOfProject);
+  }
+
+  /** The project and what it inherits from, nearest first. */
+  public List<Resource> lineage(ProjectId project) {
+    Resource.Folder folder = folderOfProject.get(project);
+    return folder == null ? List.of(project, organization) : List.of(project, folder, organization);
+  }
+
+  /** Refuses a folder or an organization that no project could ever inherit from. */
+  public void requireKnown(Resource resource) {
+    if (resource instanceof Resource.Organization && !resource.equals(organization)) {
+      throw Refusal.invalid(
+          "Unknown organization %s: every project here is in %s (hierarchy.organization)."
+              .formatted(resource.path(), organization.path()));
+    }
+    if (resource instanceof Resource.Folder folder && !folders.contains(folder)) {
+      throw Refusal.invalid(
+          "Unknown folder %s: list it and its projects under hierarchy.folders in the configuration."
+              .formatted(folder.path()));
+    }
+  }
+}
