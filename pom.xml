@@ -212,6 +212,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/sluice.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
