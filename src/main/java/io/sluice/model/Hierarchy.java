@@ -17,10 +17,16 @@ public record Hierarchy(
     folderOfProject = Map.copyOf(folderOfProject);
   }
 
-  /** The project and what it inherits from, nearest first. */
-  public List<Resource> lineage(ProjectId project) {
-    Resource.Folder folder = folderOfProject.get(project);
-    return folder == null ? List.of(project, organization) : List.of(project, folder, organization);
+  /** The resource and what it inherits from, nearest first. */
+  public List<Resource> lineage(Resource resource) {
+    if (resource instanceof Resource.Organization) {
+      return List.of(resource);
+    }
+    Resource.Folder folder =
+        resource instanceof ProjectId project ? folderOfProject.get(project) : null;
+    return folder == null
+        ? List.of(resource, organization)
+        : List.of(resource, folder, organization);
   }
 
   /** Refuses a folder or an organization that no project could ever inherit from. */

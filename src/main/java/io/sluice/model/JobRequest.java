@@ -28,6 +28,11 @@ public record JobRequest(
     Checks.inRange("jobTimeoutMs", jobTimeoutMs, 0, LONGEST_JOB_TIMEOUT_MS);
   }
 
+  /** The job's name in BigQuery's messages: {@code alpha:US.job1}. */
+  public String qualifiedId() {
+    return regionalProject() + "." + key.id();
+  }
+
   public RegionalProject regionalProject() {
     return new RegionalProject(key.project(), location);
   }

@@ -32,6 +32,10 @@ public record ReservationId(ProjectId project, Location location, String name) i
     return LABEL.matcher(label).matches();
   }
 
+  public RegionalProject admin() {
+    return new RegionalProject(project, location);
+  }
+
   /** Whether this is the pseudo-reservation whose assignees run on demand. */
   public boolean isNone() {
     return name.equals("none");

@@ -1,0 +1,74 @@
+package io.sluice.engine;
+
+import java.util.Arrays;
+
+/**
+ * Some of a project's jobs in one pool, in the order of their submission.
+ *
+ * <p>An array rather than a linked list or a tree: it costs four bytes a job, gives a job's
+ * position by binary search, and jobs nearly always join at the back and leave from the front.
+ */
+sealed class JobList permits Lane {
+  ProjectQueue queue;
+
+  private LiveJob[] jobs = new LiveJob[2];
+  private int head;
+  private int tail;
+
+  JobList(ProjectQueue queue) {
+    this.queue = queue;
+  }
+
+  final int size() {
+    return tail - head;
+  }
+
+  final LiveJob get(int index) {
+    return jobs[head + index];
+  }
+
+  /** How many of these jobs have a smaller sequence number. */
+  final int countBefore(long sequence) {
+    if (head == tail || sequence <= jobs[head].job.sequence()) {
+      return 0;
+    }
+    if (sequence > jobs[tail - 1].job.sequence()) {
+      return size();
+    }
+    int low = head + 1;
+    int high = tail - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (jobs[middle].job.sequence() < sequence) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low - head;
+  }
+
+  final void add(LiveJob job) {
+    if (tail == jobs.length) {
+      jobs = Arrays.copyOfRange(jobs, head, tail + size() / 2 + 2);
+      tail -= head;
+      head = 0;
+    }
+    int at = head + countBefore(job.job.sequence());
+    System.arraycopy(jobs, at, jobs, at + 1, tail++ - at);
+    jobs[at] = job;
+    job.list = this;
+  }
+
+  final void remove(LiveJob job) {
+    int before = countBefore(job.job.sequence());
+    int after = size() - before - 1;
+    if (before < after) {
+      System.arraycopy(jobs, head, jobs, head + 1, before);
+      jobs[head++] = null;
+    } else {
+      System.arraycopy(jobs, head + before + 1, jobs, head + before, after);
+      jobs[--tail] = null;
+    }
+  }
+}

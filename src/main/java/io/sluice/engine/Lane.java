@@ -1,0 +1,22 @@
+package io.sluice.engine;
+
+import io.sluice.model.QueueTimeout;
+
+/**
+ * Waiting jobs that differ only in age. So its first job is at once the next to start, the oldest,
+ * and the nearest to its queue timeout, and no reading has to look further. A lane is never empty.
+ */
+final class Lane extends JobList {
+  final JobClass jobClass;
+  final QueueTimeout timeout;
+
+  Lane(ProjectQueue queue, JobClass jobClass, QueueTimeout timeout) {
+    super(queue);
+    this.jobClass = jobClass;
+    this.timeout = timeout;
+  }
+
+  LiveJob first() {
+    return get(0);
+  }
+}

@@ -1,0 +1,93 @@
+package io.sluice.engine;
+
+import io.sluice.model.Job;
+import io.sluice.model.Priority;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One project's running and waiting jobs in one pool. Only its {@link Pool} changes it. */
+final class ProjectQueue {
+  // Turns, not job age, break ties: at a limit of 1, age would let one backlog block every project.
+  static final Comparator<ProjectQueue> NEXT_TO_RUN =
+      (a, b) -> {
+        if (a.runningCount != b.runningCount) {
+          return Integer.compare(a.runningCount, b.runningCount);
+        }
+        return a.lastTurn != b.lastTurn
+            ? Long.compare(a.lastTurn, b.lastTurn)
+            : Long.compare(a.arrival, b.arrival);
+      };
+
+  final Tenant tenant;
+  final Pool pool;
+  final JobList running = new JobList(this);
+  final List<Lane> lanes = new ArrayList<>(1);
+
+  // Copies what the list knows, because the comparator runs a few dozen times for each job.
+  int runningCount;
+  int runningBatch;
+  long lastTurn;
+  long idleSince;
+
+  private final long arrival;
+
+  /**
+   * Opens an empty queue.
+   *
+   * @param arrival the sequence number of its first job, which orders projects that never started
+   */
+  ProjectQueue(Tenant tenant, Pool pool, long arrival, long lastTurn) {
+    this.tenant = tenant;
+    this.pool = pool;
+    this.arrival = arrival;
+    this.lastTurn = lastTurn;
+  }
+
+  boolean isIdle() {
+    return runningCount == 0 && lanes.isEmpty();
+  }
+
+  /** The lane that a new job joins: an existing one, or an empty one that is not yet in use. */
+  Lane laneFor(Job job) {
+    JobClass jobClass = JobClass.of(job.request());
+    for (Lane lane : lanes) {
+      if (lane.jobClass == jobClass && lane.timeout.equals(job.queueTimeout())) {
+        return lane;
+      }
+    }
+    return new Lane(this, jobClass, job.queueTimeout());
+  }
+
+  /** The earliest job, passing over those whose own limit is reached. */
+  @Nullable LiveJob next(boolean batchIsOpen, boolean backendIsOpen) {
+    LiveJob next = null;
+    for (Lane lane : lanes) {
+      if (lane.jobClass.mayStart(batchIsOpen, backendIsOpen)
+          && (next == null || lane.first().job.sequence() < next.job.sequence())) {
+        next = lane.first();
+      }
+    }
+    return next;
+  }
+
+  int pending(Priority priority) {
+    return countWaiting(priority, Long.MAX_VALUE);
+  }
+
+  /** 1 for the job that is next among those of its priority. */
+  int position(Job job) {
+    return countWaiting(job.priority(), job.sequence()) + 1;
+  }
+
+  private int countWaiting(Priority priority, long beforeSequence) {
+    int count = 0;
+    for (Lane lane : lanes) {
+      if (lane.jobClass.priority == priority) {
+        count += lane.countBefore(beforeSequence);
+      }
+    }
+    return count;
+  }
+}

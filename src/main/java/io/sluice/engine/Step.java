@@ -1,0 +1,38 @@
+package io.sluice.engine;
+
+import io.sluice.model.Event;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The engine's time, and what has happened since its last answer. */
+final class Step {
+  /** About how many jobs one step may start or end, so that a mass change delays nobody. */
+  static final int BUDGET = 1_000;
+
+  long now;
+  long lastSequence;
+
+  private List<Event> events = new ArrayList<>();
+
+  Step(long now, long lastSequence) {
+    this.now = now;
+    this.lastSequence = lastSequence;
+  }
+
+  long nextSequence() {
+    return ++lastSequence;
+  }
+
+  void emit(Event event) {
+    events.add(event);
+  }
+
+  List<Event> takeEvents() {
+    if (events.isEmpty()) {
+      return List.of();
+    }
+    List<Event> taken = events;
+    events = new ArrayList<>();
+    return taken;
+  }
+}

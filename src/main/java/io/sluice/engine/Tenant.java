@@ -1,0 +1,28 @@
+package io.sluice.engine;
+
+import io.sluice.model.RegionalProject;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An active project in one location. Its queue limits span all the pools where it waits. */
+final class Tenant {
+  final RegionalProject id;
+  final Counts pending = new Counts();
+
+  /** One for each pool that it has used lately; nearly always just one. */
+  final List<ProjectQueue> queues = new ArrayList<>(1);
+
+  Tenant(RegionalProject id) {
+    this.id = id;
+  }
+
+  @Nullable ProjectQueue queueIn(Pool pool) {
+    for (ProjectQueue queue : queues) {
+      if (queue.pool == pool) {
+        return queue;
+      }
+    }
+    return null;
+  }
+}
