@@ -1,0 +1,40 @@
+package io.sluice.client;
+
+import io.sluice.model.JobKey;
+import io.sluice.model.Labels;
+import io.sluice.model.Location;
+import io.sluice.model.Priority;
+import io.sluice.model.ProjectId;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a holder asks for.
+ *
+ * @param location null for the service's default
+ * @param ttl how long the place is kept for a silent holder
+ * @param jobTimeout zero for none
+ */
+public record LeaseRequest(
+    JobKey key,
+    @Nullable Location location,
+    Priority priority,
+    Duration ttl,
+    Duration jobTimeout,
+    Labels labels) {
+
+  /** An id that no other client picks. It starts with the time, which the store indexes cheaply. */
+  public static JobKey newKey(ProjectId project) {
+    HexFormat hex = HexFormat.of();
+    return new JobKey(
+        project,
+        String.join(
+            "_",
+            "run",
+            hex.toHexDigits(System.currentTimeMillis(), 11),
+            hex.toHexDigits(ProcessHandle.current().pid(), 6),
+            hex.toHexDigits(ThreadLocalRandom.current().nextLong())));
+  }
+}

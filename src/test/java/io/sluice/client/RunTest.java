@@ -1,0 +1,150 @@
+package io.sluice.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.sluice.model.Labels;
+import io.sluice.model.Priority;
+import io.sluice.model.ProjectId;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Faults that a real service does not produce on request, against a scripted one. */
+class RunTest {
+  private record Reply(int status, String body) {}
+
+  private static final Reply LOST = new Reply(0, "");
+  private static final Reply RUNNING = new Reply(200, "{'state': 'RUNNING'}");
+  private static final Reply DUPLICATE = new Reply(409, "{'error': {'message': 'Already Exists'}}");
+
+  private final Queue<Reply> script = new ConcurrentLinkedQueue<>();
+  private final List<String> requests = new CopyOnWriteArrayList<>();
+  private final StringWriter err = new StringWriter();
+  private HttpServer server;
+  private volatile String authorization;
+  @TempDir Path folder;
+
+  @BeforeEach
+  void serve() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", this::answer);
+    server.start();
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  /** Follows the script, and then says RUNNING to everything. */
+  private void answer(HttpExchange exchange) throws IOException {
+    String path = exchange.getRequestURI().getPath();
+    requests.add(path.substring(path.lastIndexOf('/') + 1));
+    authorization = exchange.getRequestHeaders().getFirst("Authorization");
+    Reply reply = Objects.requireNonNullElse(script.poll(), RUNNING);
+    if (!reply.equals(LOST)) {
+      exchange.sendResponseHeaders(reply.status(), 0);
+      exchange
+          .getResponseBody()
+          .write(reply.body().replace('\'', '"').getBytes(StandardCharsets.UTF_8));
+    }
+    exchange.close();
+  }
+
+  private int run(boolean userChoseId, Reply... replies) throws InterruptedException {
+    script.addAll(List.of(replies));
+    LeaseRequest request =
+        new LeaseRequest(
+            LeaseRequest.newKey(new ProjectId("alpha")),
+            null,
+            Priority.INTERACTIVE,
+            Duration.ofMinutes(1),
+            Duration.ZERO,
+            Labels.NONE);
+    Run.Plan plan =
+        new Run.Plan(
+            request, userChoseId, Duration.ofMinutes(1), List.of("touch", ran().toString()));
+    LeaseApi api =
+        new LeaseApi("http://127.0.0.1:" + server.getAddress().getPort() + "/", "s3cret");
+    return new Run(api, plan, new PrintWriter(err)).underLease();
+  }
+
+  private Path ran() {
+    return folder.resolve("ran");
+  }
+
+  @Test
+  void aSubmissionWhoseAnswerWasLostIsTakenUpAgain() throws InterruptedException {
+    assertThat(run(false, LOST, DUPLICATE)).isZero();
+
+    assertThat(ran()).exists();
+    assertThat(requests).startsWith("leases", "leases", "renew").endsWith("finish");
+  }
+
+  @Test
+  void aJobUnderTheUsersIdIsNeverAdoptedEvenAfterALostAnswer() throws InterruptedException {
+    assertThat(run(true, LOST, DUPLICATE)).isEqualTo(75);
+
+    assertThat(ran()).doesNotExist();
+    assertThat(requests).containsOnly("leases");
+  }
+
+  @Test
+  void aProxysErrorPagesAndAStoppingServiceAreRiddenOut() throws InterruptedException {
+    int status =
+        run(
+            false,
+            new Reply(502, "<html>Bad Gateway</html>"),
+            new Reply(404, "404 page not found"),
+            new Reply(200, "{'state': 'unheard of'}"),
+            new Reply(503, "{'error': {'message': 'Sluice is stopping.'}}"));
+
+    assertThat(status).isZero();
+    assertThat(requests).startsWith("leases", "leases", "leases", "leases", "leases");
+    assertThat(err.toString()).contains("HTTP 502", "Sluice is stopping.");
+  }
+
+  @Test
+  void aJobCancelledAsItStartsFreesItsPlaceWithoutRunning() throws InterruptedException {
+    assertThat(run(false, new Reply(200, "{'state': 'RUNNING', 'cancelRequested': true}")))
+        .isEqualTo(75);
+
+    assertThat(ran()).doesNotExist();
+    assertThat(requests).containsExactly("leases", "finish");
+  }
+
+  @Test
+  void theTokenIsSentAndItsRefusalIsFinal() throws InterruptedException {
+    assertThat(run(false, new Reply(401, "{'error': {'message': 'Wrong token.'}}"))).isEqualTo(75);
+
+    assertThat(authorization).isEqualTo("Bearer s3cret");
+    assertThat(err.toString()).contains("Wrong token.").doesNotContain("s3cret");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PT2S", "PT60S", "PT24H"})
+  void theCommandIsKilledBeforeItsPlaceCanBeGivenAway(Duration ttl) {
+    Pace pace = Pace.of(ttl);
+
+    assertThat(pace.trust().plus(pace.grace())).isLessThan(ttl);
+    assertThat(pace.renewal().multipliedBy(4)).isLessThan(pace.trust());
+  }
+}
