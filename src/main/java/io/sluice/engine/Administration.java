@@ -1,6 +1,6 @@
 package io.sluice.engine;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Comparator.comparingLong;
 
 import io.sluice.model.Assignment;
 import io.sluice.model.AssignmentId;
@@ -128,6 +128,9 @@ final class Administration {
           "Assignment %s already assigns the %s jobs of %s. Move or delete it."
               .formatted(rival.id(), rival.jobType(), rival.assignee().path()));
     }
+    if (command.name() == null) {
+      step.nextSequence();
+    }
     record(by, Event.Action.CREATE, assignment);
   }
 
@@ -162,6 +165,7 @@ final class Administration {
       }
     }
     record(by, Event.Action.DELETE, assignment);
+    following.sort(comparingLong(ProjectQueue::oldestWaiting));
     following.forEach(this::follow);
   }
 
@@ -179,8 +183,7 @@ final class Administration {
             pool.placement,
             step.lastSequence,
             PerPriority.of(from::pending)));
-    long oldest = requireNonNull(from.next(true, true)).job.sequence();
-    from.pool.moveWaiting(from, pools.open(project, pool, oldest), step.now);
+    from.pool.moveWaiting(from, pools.open(project, pool, from.oldestWaiting()), step.now);
     pools.release(from, step.now);
     dispatcher.unsettle(from.pool);
     dispatcher.unsettle(pool);
@@ -194,10 +197,12 @@ final class Administration {
     record(new Event.QueueTimeoutChanged(step.now, by, command.option(), command.timeout()));
   }
 
+  /** The next sequence number, which is not yet taken, since the command may still be refused. */
   private AssignmentId generatedId(ReservationId reservation) {
+    long number = step.lastSequence;
     AssignmentId id;
     do {
-      id = new AssignmentId(reservation, Long.toString(step.nextSequence()));
+      id = new AssignmentId(reservation, Long.toString(++number));
     } while (catalog.assignment(id).isPresent());
     return id;
   }

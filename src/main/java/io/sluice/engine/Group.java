@@ -54,7 +54,7 @@ final class Group {
     }
     for (Pool rival : waiting) {
       // An owner that waits for the backend is no rival: it gets its own place whenever it asks.
-      if (rank(rival) < rank(pool) && rival.next(rival.meter.wouldBorrow(), now) != null) {
+      if (precedes(rival, pool) && rival.next(rival.meter.wouldBorrow(), now) != null) {
         return true;
       }
     }

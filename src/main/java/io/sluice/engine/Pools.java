@@ -110,12 +110,14 @@ final class Pools {
     Tenant tenant = tenants.computeIfAbsent(project, Tenant::new);
     ProjectQueue queue = tenant.queueIn(pool);
     if (queue == null) {
-      queue = new ProjectQueue(tenant, pool, sequence, pastTurns.take(pool, project.project()));
+      queue = new ProjectQueue(tenant, pool, pastTurns.take(pool, project.project()));
       tenant.queues.add(queue);
       pool.queues.add(queue);
       pools.put(pool.placement, pool);
-    } else if (queue.isIdle()) {
+    }
+    if (queue.isIdle()) {
       idleOldestFirst.remove(queue);
+      queue.arrival = sequence;
     }
     return queue;
   }

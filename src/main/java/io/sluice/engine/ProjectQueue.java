@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.model.Job;
 import io.sluice.model.Priority;
 import java.util.ArrayList;
@@ -31,17 +33,12 @@ final class ProjectQueue {
   long lastTurn;
   long idleSince;
 
-  private final long arrival;
+  /** The sequence number of the job that ended its idleness; orders projects that never started. */
+  long arrival;
 
-  /**
-   * Opens an empty queue.
-   *
-   * @param arrival the sequence number of its first job, which orders projects that never started
-   */
-  ProjectQueue(Tenant tenant, Pool pool, long arrival, long lastTurn) {
+  ProjectQueue(Tenant tenant, Pool pool, long lastTurn) {
     this.tenant = tenant;
     this.pool = pool;
-    this.arrival = arrival;
     this.lastTurn = lastTurn;
   }
 
@@ -70,6 +67,11 @@ final class ProjectQueue {
       }
     }
     return next;
+  }
+
+  /** The sequence number of its earliest waiting job, which must exist. */
+  long oldestWaiting() {
+    return requireNonNull(next(true, true)).job.sequence();
   }
 
   int pending(Priority priority) {

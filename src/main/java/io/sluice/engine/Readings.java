@@ -74,6 +74,7 @@ final class Readings {
         return list.get(index);
       }
     }
+    long first = Math.min(afterSequence, step.lastSequence) + 1;
     var cursors = new PriorityQueue<Cursor>(comparingLong(cursor -> cursor.job().job.sequence()));
     Consumer<Cursor> offer =
         cursor -> {
@@ -84,7 +85,7 @@ final class Readings {
     pools.stream()
         .flatMap(pool -> pool.queues.stream())
         .flatMap(queue -> Stream.concat(Stream.of(queue.running), queue.lanes.stream()))
-        .forEach(list -> offer.accept(new Cursor(list, list.countBefore(afterSequence + 1))));
+        .forEach(list -> offer.accept(new Cursor(list, list.countBefore(first))));
     List<JobView> page = new ArrayList<>();
     while (page.size() < size && !cursors.isEmpty()) {
       Cursor cursor = cursors.remove();
