@@ -1,0 +1,127 @@
+package io.sluice.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.model.Refusal;
+import io.sluice.service.Admission;
+import io.sluice.telemetry.Telemetry;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.SocketAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The listening server. */
+public final class ApiServer implements AutoCloseable {
+  private static final Duration GRACE = Duration.ofSeconds(2);
+  // Workers only inflate, parse and render. Few of them also means few large trees in memory.
+  private static final int WORKERS = 2;
+
+  private final Vertx vertx;
+  private final HttpServer server;
+  private final URI url;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private ApiServer(Vertx vertx, HttpServer server, String host) {
+    this.vertx = vertx;
+    this.server = server;
+    this.url = URI.create("http://" + new ListenAddress(host, server.actualPort()));
+  }
+
+  /**
+   * Returns once the server listens.
+   *
+   * @throws Refusal if the address cannot or may not be used
+   */
+  public static ApiServer start(HttpSettings settings, Admission admission, Telemetry telemetry) {
+    ListenAddress listen = settings.listen();
+    InetSocketAddress address = resolve(settings);
+    Routes routes = Routes.of(settings, admission, telemetry);
+    Gate gate = new Gate(settings);
+    Vertx vertx = Vertx.vertx(vertxOptions());
+    HttpServer server =
+        vertx
+            .createHttpServer(serverOptions())
+            // A connection that breaks is the client's affair, and not worth a line in the log.
+            .connectionHandler(connection -> connection.exceptionHandler(broken -> {}))
+            .requestHandler(http -> new Exchange(vertx, http, telemetry).serve(gate, routes))
+            .invalidRequestHandler(http -> new Exchange(vertx, http, telemetry).refuseUnreadable());
+    try {
+      join(server.listen(SocketAddress.inetSocketAddress(address)));
+    } catch (CompletionException e) {
+      join(vertx.close());
+      throw cannotListen(
+          listen,
+          requireNonNull(e.getCause()).getMessage()
+              + ". Choose another address with --listen HOST:PORT; port 0 takes any free port.");
+    }
+    return new ApiServer(vertx, server, listen.host());
+  }
+
+  /** Where the server is, with the port that it really has. */
+  public URI url() {
+    return url;
+  }
+
+  /** Stops accepting, gives the answers in flight a moment to go out, and ends every thread. */
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      join(server.shutdown(GRACE));
+      join(vertx.close());
+    }
+  }
+
+  private static InetSocketAddress resolve(HttpSettings settings) {
+    ListenAddress listen = settings.listen();
+    InetSocketAddress address = new InetSocketAddress(listen.host(), listen.port());
+    if (address.isUnresolved()) {
+      throw cannotListen(
+          listen, "the host is unknown. Use a name or address of this machine, such as 127.0.0.1.");
+    }
+    if (!address.getAddress().isLoopbackAddress() && !settings.allowUnauthenticated()) {
+      throw cannotListen(
+          listen,
+          "it is not a loopback address, and anyone who reached it could control the service."
+              + " Listen on 127.0.0.1, or pass --allow-unauthenticated on a network that you trust.");
+    }
+    return address;
+  }
+
+  private static Refusal cannotListen(ListenAddress listen, String why) {
+    return Refusal.invalid("Cannot listen on %s: %s".formatted(listen, why));
+  }
+
+  private static VertxOptions vertxOptions() {
+    return new VertxOptions()
+        // One loop serves more requests than the one writer behind it can commit.
+        .setEventLoopPoolSize(1)
+        .setWorkerPoolSize(WORKERS)
+        // Otherwise Vert.x makes a folder to unpack the class path into.
+        .setFileSystemOptions(
+            new FileSystemOptions()
+                .setClassPathResolvingEnabled(false)
+                .setFileCachingEnabled(false));
+  }
+
+  private static HttpServerOptions serverOptions() {
+    return new HttpServerOptions()
+        .setHttp2ClearTextEnabled(false)
+        .setPerFrameWebSocketCompressionSupported(false)
+        .setPerMessageWebSocketCompressionSupported(false)
+        .setHandle100ContinueAutomatically(true)
+        .setMaxInitialLineLength(Exchange.LONGEST_REQUEST_LINE)
+        .setMaxHeaderSize(Exchange.LARGEST_HEADERS);
+  }
+
+  private static void join(Future<?> step) {
+    step.toCompletionStage().toCompletableFuture().join();
+  }
+}

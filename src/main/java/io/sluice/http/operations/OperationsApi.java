@@ -1,0 +1,54 @@
+package io.sluice.http.operations;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.http.wire.Answer;
+import io.sluice.http.wire.Reply;
+import io.sluice.http.wire.Request;
+import io.sluice.http.wire.Route;
+import io.sluice.model.Refusal;
+import io.sluice.service.Admission;
+import io.sluice.telemetry.Scrape;
+import io.sluice.telemetry.Telemetry;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
+import java.util.List;
+import java.util.Map;
+
+/** The scrape, liveness and readiness. */
+public final class OperationsApi {
+  private final Admission admission;
+  private final Telemetry telemetry;
+
+  public OperationsApi(Admission admission, Telemetry telemetry) {
+    this.admission = admission;
+    this.telemetry = telemetry;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/metrics", this::metrics),
+        Route.get("/healthz", request -> ok()),
+        Route.get("/readyz", request -> ready()));
+  }
+
+  private Answer<Scrape> metrics(Request request) {
+    MultiMap headers = request.headers();
+    return Answer.large(
+        telemetry.scrape(headers.get(HttpHeaders.ACCEPT), headers.get(HttpHeaders.ACCEPT_ENCODING)),
+        scrape ->
+            Reply.of(scrape.contentType(), scrape.body())
+                .withHeaders(scrape.gzipped() ? Map.of("Content-Encoding", "gzip") : Map.of()));
+  }
+
+  private Answer<Reply> ready() {
+    if (!admission.isReady()) {
+      throw new Refusal(Refusal.Kind.UNAVAILABLE, "The service is starting or stopping.");
+    }
+    return ok();
+  }
+
+  private static Answer<Reply> ok() {
+    return Answer.now(Reply.of("text/plain; charset=utf-8", "ok\n".getBytes(UTF_8)));
+  }
+}

@@ -1,0 +1,203 @@
+package io.sluice.http.wire;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.sluice.model.Checks;
+import io.sluice.model.Labels;
+import io.sluice.model.Refusal;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON object of a request. A field that is null counts as absent, and one of the wrong type is
+ * refused by its full name.
+ */
+public final class Fields {
+  public static final Fields EMPTY = new Fields(MissingNode.getInstance(), "", false);
+
+  private final JsonNode object;
+  private final String prefix;
+  private final boolean anySpelling;
+
+  private Fields(JsonNode object, String prefix, boolean anySpelling) {
+    this.object = object;
+    this.prefix = prefix;
+    this.anySpelling = anySpelling;
+  }
+
+  static Fields of(JsonNode body) {
+    if (!body.isObject()) {
+      throw Scalars.mustBe("request body", describe(body), "a JSON object");
+    }
+    return new Fields(body, "", false);
+  }
+
+  /** The same object as Google's APIs read it, where {@code max_slots} is {@code maxSlots}. */
+  public Fields inAnySpelling() {
+    return new Fields(object, prefix, true);
+  }
+
+  /** Refuses any other field, since a misspelt one would silently take its default. */
+  public Fields only(List<String> known) {
+    for (Iterator<String> names = object.fieldNames(); names.hasNext(); ) {
+      String name = names.next();
+      if (!known.contains(name)) {
+        throw Refusal.invalid(
+            "Unknown field %s: %s."
+                .formatted(
+                    Refusal.quote(prefix + name),
+                    known.isEmpty()
+                        ? "this request takes none"
+                        : "the fields here are " + String.join(", ", known)));
+      }
+    }
+    return this;
+  }
+
+  public Optional<String> text(String name) {
+    return find(name).map(value -> text(name, value));
+  }
+
+  public String requiredText(String name) {
+    return text(name).orElseThrow(() -> missing(name));
+  }
+
+  /** A number, or a string of digits, which is how Google's APIs write 64 bits. */
+  public Optional<Long> integer(String name) {
+    return find(name)
+        .map(
+            value -> {
+              if (value.isTextual()) {
+                return Scalars.integer(prefix + name, value.textValue());
+              }
+              if (!value.canConvertToExactIntegral() || !value.canConvertToLong()) {
+                throw mustBe(name, value, Scalars.INTEGER);
+              }
+              return value.longValue();
+            });
+  }
+
+  public Optional<Boolean> flag(String name) {
+    return find(name)
+        .map(
+            value -> {
+              if (!value.isBoolean() && !value.isTextual()) {
+                throw mustBe(name, value, Scalars.FLAG);
+              }
+              return Scalars.flag(prefix + name, value.asText());
+            });
+  }
+
+  public Optional<Fields> object(String name) {
+    return find(name)
+        .map(
+            value -> {
+              if (!value.isObject()) {
+                throw mustBe(name, value, "an object");
+              }
+              return new Fields(value, prefix + name + ".", anySpelling);
+            });
+  }
+
+  public Optional<Labels> labels() {
+    return object("labels").map(Fields::asLabels);
+  }
+
+  /** A protocol buffer's enum, by name or by number. Its zero, "unspecified", counts as absent. */
+  public <E extends Enum<E>> Optional<E> constant(
+      String name, Class<E> type, ToIntFunction<E> number) {
+    return find(name)
+        .filter(value -> value.isContainerNode() || !isZero(value))
+        .map(
+            value -> {
+              if (value.isTextual()) {
+                return Checks.oneOf(prefix + name, value.textValue(), type);
+              }
+              return Stream.of(type.getEnumConstants())
+                  .filter(each -> value.isInt() && number.applyAsInt(each) == value.intValue())
+                  .findFirst()
+                  .orElseThrow(() -> mustBe(name, value, "one of " + EnumSet.allOf(type)));
+            });
+  }
+
+  /** Whether a field holds more than the zero value, which clients send for "not set". */
+  public boolean isSet(String name) {
+    return find(name).filter(value -> !isZero(value)).isPresent();
+  }
+
+  public Refusal missing(String name) {
+    return Refusal.invalid("The field %s is required.".formatted(prefix + name));
+  }
+
+  private Optional<JsonNode> find(String name) {
+    JsonNode value = anySpelling ? findInAnySpelling(name) : object.get(name);
+    return value == null || value.isNull() ? Optional.empty() : Optional.of(value);
+  }
+
+  private @Nullable JsonNode findInAnySpelling(String name) {
+    JsonNode found = null;
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      if (Spelling.same(field.getKey(), name)) {
+        if (found != null) {
+          throw Refusal.invalid(
+              "The field %s is given twice, in different spellings.".formatted(prefix + name));
+        }
+        found = field.getValue();
+      }
+    }
+    return found;
+  }
+
+  private Labels asLabels() {
+    SortedMap<String, String> entries = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> label : object.properties()) {
+      if (!label.getValue().isTextual()) {
+        throw Scalars.mustBe(
+            "value of label " + Refusal.quote(label.getKey()),
+            describe(label.getValue()),
+            "a string");
+      }
+      entries.put(label.getKey(), label.getValue().textValue());
+    }
+    return new Labels(entries);
+  }
+
+  private String text(String name, JsonNode value) {
+    if (!value.isTextual()) {
+      throw mustBe(name, value, "a string");
+    }
+    return value.textValue();
+  }
+
+  private Refusal mustBe(String name, JsonNode value, String expected) {
+    return Scalars.mustBe(prefix + name, describe(value), expected);
+  }
+
+  private static boolean isZero(JsonNode value) {
+    if (value.isContainerNode()) {
+      return value.valueStream().allMatch(Fields::isZero);
+    }
+    if (value.isTextual()) {
+      String text = value.textValue();
+      return text.isEmpty() || text.equals("0") || text.endsWith("_UNSPECIFIED");
+    }
+    return value.asDouble() == 0;
+  }
+
+  private static String describe(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case OBJECT -> "an object";
+      case ARRAY -> "an array";
+      case STRING -> Refusal.quote(value.textValue());
+      default -> value.asText();
+    };
+  }
+}
