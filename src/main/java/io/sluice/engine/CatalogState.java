@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+
+
 import static java.util.Comparator.comparing;
 
 import io.sluice.model.Assignment;
@@ -125,8 +127,8 @@ final class CatalogState implements Catalog {
     return nearest(project.project(), project.location(), Assignment.JobType.QUERY);
   }
 
-  /** Where the project's new jobs go. */
-  Placement placementOf(RegionalProject project) {
+  @Override
+  public Placement placementOf(RegionalProject project) {
     Assignment assignment = assignmentOf(project);
     return assignment == null || assignment.id().reservation().isNone()
         ? Placement.onDemand(project.project(), project.location())

@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +17,9 @@ public interface Catalog {
 
   /** For each job type, the assignment that the resource has or inherits. */
   List<Assignment> effectiveAssignments(Resource assignee, Location location);
+
+  /** Where the project's new jobs go. */
+  Placement placementOf(RegionalProject project);
 
   /** The value set on exactly that resource. */
   Optional<QueueTimeout> queueTimeout(TimeoutOption option);

@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,15 +13,15 @@ public record ReservationPatch(
     @Nullable Boolean ignoreIdleSlots,
     @Nullable Edition edition,
     @Nullable Labels labels) {
-  /** The patch that replaces every setting. */
-  public static ReservationPatch to(ReservationSettings settings) {
+  /** The patch that gives a reservation these settings and leaves its labels alone. */
+  public static ReservationPatch allButLabels(ReservationSettings settings) {
     return new ReservationPatch(
         settings.slotCapacity(),
         settings.autoscaleMaxSlots(),
         settings.targetJobConcurrency(),
         settings.ignoreIdleSlots(),
         settings.edition(),
-        settings.labels());
+        null);
   }
 
   public ReservationSettings applyTo(ReservationSettings old) {

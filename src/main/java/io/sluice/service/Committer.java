@@ -1,0 +1,149 @@
+package io.sluice.service;
+
+import io.sluice.model.Event;
+import io.sluice.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/**
+ * The thread that writes to the store. It commits all the batches that are waiting as one
+ * transaction, and only then releases their answers.
+ */
+final class Committer {
+  /** Past this many uncommitted events and answers, the writer waits. */
+  private static final int MOST_UNCOMMITTED = 4_000;
+
+  private static final int FEWEST_PRUNED = 250;
+
+  private final Store store;
+  private final LongConsumer commitTook;
+  private final Consumer<Throwable> onFailure;
+  private final List<Consumer<List<Event>>> listeners = new CopyOnWriteArrayList<>();
+  private final Thread thread = new Thread(this::run, "sluice-committer");
+
+  // Guarded by this.
+  private List<Batch> waiting = new ArrayList<>();
+  private int waitingSize;
+  private Store.Checkpoint checkpoint = new Store.Checkpoint(0, 0);
+  private boolean closed;
+
+  private volatile long lastCommitted;
+  private volatile long freeBytes;
+  private boolean hasMoreToPrune;
+
+  Committer(Store store, LongConsumer commitTook, Consumer<Throwable> onFailure) {
+    this.store = store;
+    this.commitTook = commitTook;
+    this.onFailure = onFailure;
+    freeBytes = store.freeBytes();
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void addListener(Consumer<List<Event>> listener) {
+    listeners.add(listener);
+  }
+
+  /** The number of the last batch whose events the store has. */
+  long lastCommitted() {
+    return lastCommitted;
+  }
+
+  /** The room on the disk at the last housekeeping. */
+  long freeBytes() {
+    return freeBytes;
+  }
+
+  synchronized void submit(Batch batch, Store.Checkpoint after) throws InterruptedException {
+    while (waitingSize >= MOST_UNCOMMITTED && !closed) {
+      wait();
+    }
+    if (closed) {
+      batch.abandon();
+      return;
+    }
+    waiting.add(batch);
+    waitingSize += batch.size();
+    checkpoint = after;
+    notifyAll();
+  }
+
+  /** Commits what is waiting, and ends the thread. */
+  void finish() throws InterruptedException {
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+    }
+    thread.join();
+  }
+
+  private record Group(List<Batch> batches, Store.Checkpoint checkpoint, boolean isLast) {}
+
+  private synchronized Group take() throws InterruptedException {
+    while (waiting.isEmpty() && !closed && !hasMoreToPrune) {
+      wait();
+    }
+    Group group = new Group(waiting, checkpoint, closed);
+    waiting = new ArrayList<>();
+    waitingSize = 0;
+    notifyAll();
+    return group;
+  }
+
+  private void run() {
+    List<Batch> inHand = List.of();
+    try {
+      Group group;
+      do {
+        group = take();
+        inHand = group.batches;
+        int events = commit(group);
+        if (!group.isLast) {
+          keepHouse(group, events);
+        }
+      } while (!group.isLast);
+    } catch (InterruptedException | RuntimeException | Error e) {
+      onFailure.accept(e);
+      inHand.forEach(Batch::abandon);
+      synchronized (this) {
+        closed = true;
+        waiting.forEach(Batch::abandon);
+        notifyAll();
+      }
+    }
+  }
+
+  private int commit(Group group) {
+    List<Event> events = new ArrayList<>();
+    group.batches.forEach(batch -> events.addAll(batch.events));
+    if (events.stream().anyMatch(Store::keeps)) {
+      long began = System.nanoTime();
+      store.commit(events, group.checkpoint);
+      commitTook.accept(System.nanoTime() - began);
+    }
+    for (Batch batch : group.batches) {
+      lastCommitted = batch.number;
+      batch.release();
+    }
+    if (!events.isEmpty()) {
+      listeners.forEach(listener -> listener.accept(events));
+    }
+    return events.size();
+  }
+
+  /** Prunes in small steps between commits, each large enough to outrun what was just written. */
+  private void keepHouse(Group group, int eventsWritten) {
+    boolean due = group.batches.stream().anyMatch(batch -> batch.housekeeping);
+    if (due || hasMoreToPrune) {
+      hasMoreToPrune = store.prune(group.checkpoint.time(), Math.max(FEWEST_PRUNED, eventsWritten));
+    }
+    if (due) {
+      freeBytes = store.freeBytes();
+    }
+  }
+}

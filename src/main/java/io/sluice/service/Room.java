@@ -1,0 +1,50 @@
+package io.sluice.service;
+
+import io.sluice.model.Event;
+import io.sluice.model.JobKey;
+import io.sluice.model.Refusal;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stops submissions while memory and disk still have room to finish the jobs already accepted. */
+final class Room {
+  private static final long DISK_RESERVE_BYTES = 128L << 20;
+  private static final long DISK_BYTES_PER_JOB = 512;
+
+  private final int maxJobs;
+  private final LongSupplier freeBytes;
+  private int jobs;
+
+  Room(int maxJobs, LongSupplier freeBytes) {
+    this.maxJobs = maxJobs;
+    this.freeBytes = freeBytes;
+  }
+
+  void record(Event.JobEvent event) {
+    if (event instanceof Event.JobSubmitted || event instanceof Event.JobRecovered) {
+      jobs += weight(event.status().job().key());
+    } else if (event instanceof Event.JobEnded) {
+      jobs -= weight(event.status().job().key());
+    }
+  }
+
+  /** Why the job cannot be taken; null if it can. */
+  @Nullable Refusal refusalFor(JobKey key) {
+    if (jobs + weight(key) > maxJobs) {
+      return Refusals.serviceFull(
+          "the service holds its maximum of %s unfinished jobs.".formatted(maxJobs));
+    }
+    long free = freeBytes.getAsLong();
+    if (free < DISK_RESERVE_BYTES + jobs * DISK_BYTES_PER_JOB) {
+      return Refusals.serviceFull(
+          "the service's disk is nearly full (%s MB free), so it takes no new jobs."
+              .formatted(free / 1_000_000));
+    }
+    return null;
+  }
+
+  /** An id of 100 characters or more counts as several jobs, as it does in memory. */
+  private static int weight(JobKey key) {
+    return 1 + (key.id().length() + 300) / 400;
+  }
+}

@@ -1,0 +1,21 @@
+package io.sluice.service;
+
+import io.sluice.engine.EngineSettings;
+
+/**
+ * How the service behaves.
+ *
+ * @param maxUnfinishedJobs beyond this many, pending and running together, submissions are refused
+ */
+public record ServiceSettings(
+    EngineSettings engine, StatsSettings stats, Declarations declarations, int maxUnfinishedJobs) {
+  private static final int MOST_JOBS = 1_000_000;
+  private static final long BYTES_PER_JOB = 400;
+  private static final long BYTES_FOR_THE_REST = 96L << 20;
+
+  /** How many unfinished jobs a heap of that size holds with room to work. */
+  public static int jobsThatFit(long maxHeapBytes) {
+    long forJobs = Math.max(maxHeapBytes - BYTES_FOR_THE_REST, maxHeapBytes / 8);
+    return (int) Math.min(MOST_JOBS, forJobs / BYTES_PER_JOB);
+  }
+}

@@ -1,0 +1,27 @@
+package io.sluice.store;
+
+
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** What differs between the databases that can hold the store. Closing it gives up ownership. */
+interface Database extends AutoCloseable {
+  /** A connection with durable commits and no auto-commit. */
+  Connection connect() throws SQLException;
+
+  /** The 64-bit integer type that makes the cheapest primary key. */
+  String rowKeyType();
+
+  /** The bytes that hold data, not counting freed space that will be used again. */
+  long usedBytes(Session session) throws SQLException;
+
+  long freeBytes() throws IOException;
+
+  /** Names the database in a message. */
+  String describe();
+
+  @Override
+  void close() throws IOException;
+}

@@ -1,0 +1,104 @@
+package io.sluice.store;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A connection with its prepared statements. Confined to one thread at a time. */
+final class Session implements AutoCloseable {
+  /** Reads the current row. */
+  interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  /** Work that makes up one transaction. */
+  interface Work<T> {
+    T run() throws SQLException, IOException;
+  }
+
+  private final Connection connection;
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+  Session(Connection connection) {
+    this.connection = connection;
+  }
+
+  <T> T transaction(String doing, Work<T> work) {
+    try {
+      T result = work.run();
+      connection.commit();
+      return result;
+    } catch (SQLException | IOException e) {
+      try {
+        connection.rollback();
+      } catch (SQLException alreadyRolledBack) {
+        e.addSuppressed(alreadyRolledBack);
+      }
+      throw new StoreException(doing, e);
+    }
+  }
+
+  /** Runs a statement that is not worth keeping prepared. */
+  void executeOnce(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  int update(String sql, @Nullable Object... values) throws SQLException {
+    return bind(sql, values).executeUpdate();
+  }
+
+  /** Queues a statement until {@link #flush}. */
+  void batch(String sql, @Nullable Object... values) throws SQLException {
+    bind(sql, values).addBatch();
+  }
+
+  void flush(String sql) throws SQLException {
+    prepared(sql).executeBatch();
+  }
+
+  void query(String sql, RowReader reader, @Nullable Object... values) throws SQLException {
+    try (ResultSet rows = bind(sql, values).executeQuery()) {
+      while (rows.next()) {
+        reader.read(rows);
+      }
+    }
+  }
+
+  /** The single number that a query gives; 0 for NULL or no row. */
+  long number(String sql, @Nullable Object... values) throws SQLException {
+    try (ResultSet rows = bind(sql, values).executeQuery()) {
+      return rows.next() ? rows.getLong(1) : 0;
+    }
+  }
+
+  private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+    PreparedStatement statement = prepared(sql);
+    for (int i = 0; i < values.length; i++) {
+      Object value = values[i];
+      statement.setObject(i + 1, value instanceof Enum<?> constant ? constant.name() : value);
+    }
+    return statement;
+  }
+
+  private PreparedStatement prepared(String sql) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      statements.put(sql, statement);
+    }
+    return statement;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

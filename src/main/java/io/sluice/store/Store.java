@@ -1,0 +1,65 @@
+package io.sluice.store;
+
+import io.sluice.model.Event;
+import io.sluice.model.JobKey;
+import io.sluice.model.JobStatus;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * The only truth. Every method blocks, and fails with a {@link StoreException}. One thread may call
+ * {@link #findFinished} while another calls the rest.
+ */
+public interface Store extends AutoCloseable {
+  /**
+   * What an engine must know of the one before it.
+   *
+   * @param time no stored event is later
+   */
+  record Checkpoint(long time, long lastSequence) {}
+
+  /**
+   * Opens the store, creating or migrating it as needed, and keeps other processes out.
+   *
+   * @throws Refusal if the folder is unusable, in use, or from a newer version
+   */
+  static Store open(StoreSettings settings) {
+    return JdbcStore.open(SqliteFolder.lock(settings.data()), settings);
+  }
+
+  /** Whether the event changes what is stored. */
+  static boolean keeps(Event event) {
+    return event instanceof Event.JobEvent
+        || event instanceof Event.AdminEvent
+        || event instanceof Event.QueueMoved;
+  }
+
+  Checkpoint checkpoint();
+
+  /** The reservations, then the assignments, then the options in force, each as a creation. */
+  List<Event.AdminEvent> catalog();
+
+  /** Reads each unfinished job, in the order of submission. */
+  void forEachUnfinished(Consumer<JobStatus> reader);
+
+  /** Stores all of the events or none, and returns once they would survive a power cut. */
+  void commit(List<Event> events, Checkpoint checkpoint);
+
+  /** Those of the jobs that have finished and are still retained. */
+  Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys);
+
+  /**
+   * Deletes some of what is past retention.
+   *
+   * @return whether there may be more
+   */
+  boolean prune(long now, int mostJobs);
+
+  /** How much more the disk can take. */
+  long freeBytes();
+
+  @Override
+  void close();
+}
