@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.engine.Engine;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobStatus;
@@ -14,7 +16,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Finds any job by its key, and so owns job ids: in the engine, among those whose end is not yet

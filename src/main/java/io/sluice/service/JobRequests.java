@@ -32,7 +32,8 @@ final class JobRequests {
         });
   }
 
-  void submitNew(Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
+  void submitNew(
+      Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
     JobRequest request = submit.request();
     Refusal noRoom = term.room.refusalFor(request.key());
     if (noRoom != null) {

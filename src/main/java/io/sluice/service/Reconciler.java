@@ -54,7 +54,8 @@ final class Reconciler {
   }
 
   private void ensureAssignment(ReservationId reservation, Resource assignee) {
-    String name = DECLARED + UUID.nameUUIDFromBytes(assignee.path().getBytes(StandardCharsets.UTF_8));
+    String name =
+        DECLARED + UUID.nameUUIDFromBytes(assignee.path().getBytes(StandardCharsets.UTF_8));
     Optional<AssignmentId> existing =
         catalog.effectiveAssignments(assignee, reservation.location()).stream()
             .filter(each -> each.assignee().equals(assignee))

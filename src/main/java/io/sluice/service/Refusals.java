@@ -7,7 +7,8 @@ import java.util.Locale;
 
 /**
  * The refusals that the service words itself. None says "limit": Google's Java client retries when
- * a message has "exceed", "rate" and "limit" in that order, and a project's id may supply the second.
+ * a message has "exceed", "rate" and "limit" in that order, and a project's id may supply the
+ * second.
  */
 final class Refusals {
   private Refusals() {}

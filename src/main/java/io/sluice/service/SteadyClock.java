@@ -1,6 +1,5 @@
 package io.sluice.service;
 
-
 /** The engine's time: the wall clock, except that it carries on when that is set back. */
 final class SteadyClock {
   private final TimeSource source;

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.engine.Engine;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -12,7 +14,6 @@ import io.sluice.model.Refusal;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Everything that the writer's thread owns: the engine, and all that follows its events. It lasts
@@ -144,7 +145,9 @@ final class Term {
   void abandon() {
     batch.abandon();
     directory.abandon();
-    waiters.dueBy(Job.NEVER).forEach(each -> each.reply().completeExceptionally(Refusals.stopping()));
+    waiters
+        .dueBy(Job.NEVER)
+        .forEach(each -> each.reply().completeExceptionally(Refusals.stopping()));
   }
 
   private void endPoll(Waiters.Waiter waiter) {

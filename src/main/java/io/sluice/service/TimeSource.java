@@ -1,6 +1,5 @@
 package io.sluice.service;
 
-
 /** The machine's two clocks. */
 public interface TimeSource {
   TimeSource SYSTEM =

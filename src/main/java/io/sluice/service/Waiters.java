@@ -1,5 +1,8 @@
 package io.sluice.service;
 
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.model.Job;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobView;
@@ -10,8 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
 
 /** The open long polls. Each is a future and a deadline, never a thread. */
 final class Waiters {

@@ -99,7 +99,12 @@ final class CatalogLog {
     Object[] values =
         Stream.concat(
                 Stream.of(
-                    stamp.nextPosition(), event.at(), event.by().name(), action, supersededAt, subject),
+                    stamp.nextPosition(),
+                    event.at(),
+                    event.by().name(),
+                    action,
+                    supersededAt,
+                    subject),
                 Stream.of(columns))
             .toArray();
     session.update(
@@ -114,7 +119,9 @@ final class CatalogLog {
     return events;
   }
 
-  /** Deletes what was superseded before the cutoff, so the state at the cutoff can still be told. */
+  /**
+   * Deletes what was superseded before the cutoff, so the state at the cutoff can still be told.
+   */
   int prune(long cutoff, int most) throws SQLException {
     int deleted = 0;
     for (String table : List.of(RESERVATIONS, ASSIGNMENTS, TIMEOUTS)) {
@@ -173,6 +180,7 @@ final class CatalogLog {
             Resource.parse(row.getString("resource")),
             new Location(row.getString("location")),
             Priority.valueOf(row.getString("priority")));
-    return new Event.QueueTimeoutChanged(at, by, option, new QueueTimeout(row.getLong("timeout_ms")));
+    return new Event.QueueTimeoutChanged(
+        at, by, option, new QueueTimeout(row.getLong("timeout_ms")));
   }
 }

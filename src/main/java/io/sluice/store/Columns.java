@@ -1,5 +1,8 @@
 package io.sluice.store;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.model.Labels;
 import io.sluice.model.Placement;
 import io.sluice.model.RegionalProject;
@@ -7,10 +10,6 @@ import io.sluice.model.ReservationId;
 import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 
 /** How the values that several tables share are written to a column and read back. */
 final class Columns {
@@ -43,7 +42,8 @@ final class Columns {
     return placement.pool() instanceof ReservationId id ? id.label() : null;
   }
 
-  static Placement placement(RegionalProject project, @Nullable String reservation, long generation) {
+  static Placement placement(
+      RegionalProject project, @Nullable String reservation, long generation) {
     return reservation == null
         ? Placement.onDemand(project.project(), project.location())
         : new Placement(ReservationId.parse(reservation), generation);

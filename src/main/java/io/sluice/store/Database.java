@@ -1,7 +1,5 @@
 package io.sluice.store;
 
-
-
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

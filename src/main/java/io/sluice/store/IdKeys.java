@@ -7,8 +7,8 @@ import java.util.OptionalLong;
 import java.util.UUID;
 
 /**
- * The number under which a finished job is indexed. It is far smaller than the id, and generated ids
- * get ascending ones, so that their index grows only at its end. Two jobs may share a key.
+ * The number under which a finished job is indexed. It is far smaller than the id, and generated
+ * ids get ascending ones, so that their index grows only at its end. Two jobs may share a key.
  *
  * <p>Stored rows depend on this function: it can change only with a migration.
  */

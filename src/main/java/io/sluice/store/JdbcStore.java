@@ -1,13 +1,11 @@
 package io.sluice.store;
 
-import java.io.IOException;
-
-
 import io.sluice.model.Event;
 import io.sluice.model.Job;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Refusal;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -117,7 +115,8 @@ final class JdbcStore implements Store {
 
   @Override
   public Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys) {
-    return reading.transaction("looking for a job", () -> new JobReader(reading).findFinished(keys));
+    return reading.transaction(
+        "looking for a job", () -> new JobReader(reading).findFinished(keys));
   }
 
   @Override

@@ -85,7 +85,8 @@ final class JobReader {
   private Job job(ResultSet row) throws SQLException {
     JobRequest request =
         new JobRequest(
-            new JobKey(projects.computeIfAbsent(row.getString(2), ProjectId::new), row.getString(3)),
+            new JobKey(
+                projects.computeIfAbsent(row.getString(2), ProjectId::new), row.getString(3)),
             locations.computeIfAbsent(row.getString(4), Location::new),
             JobKind.valueOf(row.getString(5)),
             Priority.valueOf(row.getString(6)),

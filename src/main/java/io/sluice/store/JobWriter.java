@@ -97,7 +97,9 @@ final class JobWriter {
     }
   }
 
-  /** Running the statements kind by kind is safe, because a job only ever meets them in this order. */
+  /**
+   * Running the statements kind by kind is safe, because a job only ever meets them in this order.
+   */
   void flush() throws SQLException {
     for (String statement : List.of(INSERT, UPDATE, ARCHIVE, DELETE)) {
       session.flush(statement);

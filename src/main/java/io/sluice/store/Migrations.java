@@ -33,7 +33,8 @@ final class Migrations {
   }
 
   private static String script(long format) throws IOException {
-    try (InputStream script = Migrations.class.getResourceAsStream("migrations/" + format + ".sql")) {
+    try (InputStream script =
+        Migrations.class.getResourceAsStream("migrations/" + format + ".sql")) {
       return new String(script.readAllBytes(), StandardCharsets.UTF_8);
     }
   }

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The log of queues that moved between pools. One row stands for all of a project's waiting jobs, so
- * a move of any size is one small, atomic write, and recovery works out where each job went.
+ * The log of queues that moved between pools. One row stands for all of a project's waiting jobs,
+ * so a move of any size is one small, atomic write, and recovery works out where each job went.
  */
 final class QueueMoves {
   private record Move(long lastSequence, Placement from, Placement to) {}

@@ -1,6 +1,5 @@
 package io.sluice.store;
 
-
 /** Numbers the rows that one commit appends, so that a reader can ask for all after a commit. */
 final class Stamp {
   private static final long ROWS_PER_COMMIT = 1_000_000;

@@ -1,6 +1,5 @@
 package io.sluice.store;
 
-
 /** The database failed. If that was during a commit, its outcome is unknown. */
 public final class StoreException extends RuntimeException {
   public StoreException(String doing, Exception cause) {

@@ -15,7 +15,8 @@ import java.util.function.Supplier;
 
 /** The real service on a real store, in the test's own process and on a manual clock. */
 public final class EmbeddedService implements AutoCloseable {
-  public static final ServiceSettings DEFAULTS = settings(EngineSettings.DEFAULTS, Declarations.NONE);
+  public static final ServiceSettings DEFAULTS =
+      settings(EngineSettings.DEFAULTS, Declarations.NONE);
 
   public final ManualTime time = new ManualTime();
 

@@ -1,0 +1,157 @@
+package io.sluice.service;
+
+import io.sluice.engine.EngineSettings;
+import io.sluice.model.JobState;
+import io.sluice.model.JobStatus;
+import io.sluice.model.JobView;
+import io.sluice.model.Refusal;
+import io.sluice.store.StoreException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.refusalOf;
+import static io.sluice.testing.Fixtures.sharedPool;
+
+class DurabilityTest extends ServiceFixture {
+  @Test
+  void nothingThatSawUncommittedStateIsAnsweredBeforeTheCommit() {
+    embedded.settle();
+    CompletableFuture<Void> committing = new CompletableFuture<>();
+    CompletableFuture<Void> mayCommit = new CompletableFuture<>();
+    beforeStoreCall =
+        method -> {
+          if (method.equals("commit")) {
+            committing.complete(null);
+            mayCommit.join();
+          }
+        };
+    var submission = submitting("a/j", 0);
+    committing.join();
+
+    CompletableFuture<Void> allDecided = new CompletableFuture<>();
+    List<CompletableFuture<?>> answers =
+        List.of(
+            submission,
+            service().job(ME, key("a/j")),
+            submitting("a/j", 0),
+            service().snapshot(),
+            service().catalog(ME, catalog -> allDecided.complete(null)));
+    allDecided.join();
+    assertThat(answers).noneMatch(CompletableFuture::isDone);
+
+    mayCommit.complete(null);
+    embedded.settle();
+    assertThat(answers).allMatch(CompletableFuture::isDone);
+  }
+
+  /** Fails the store's first call, then its second, and so on until the work gets through. */
+  @Test
+  void whicheverStoreCallFailsTheStoreHoldsExactlyWhatWasAcknowledged() {
+    boolean failed = true;
+    int round = 0;
+    while (failed) {
+      String project = "round" + ++round;
+      AtomicInteger callsLeft = new AtomicInteger(round);
+      embedded.settle();
+      beforeStoreCall =
+          method -> {
+            if (!method.equals("close") && callsLeft.decrementAndGet() == 0) {
+              throw new StoreException("being tested", new IOException("disk error"));
+            }
+          };
+      Map<String, JobStatus> told = new HashMap<>();
+      List<Supplier<JobView>> work =
+          List.of(
+              () -> submit(project + "/first"),
+              () -> submit(project + "/second"),
+              () -> finish(project + "/second"),
+              () -> finish(project + "/first"));
+      for (Supplier<JobView> request : work) {
+        try {
+          JobStatus status = request.get().status();
+          told.put(status.job().key().id(), status);
+        } catch (CompletionException e) {
+          assertThat(((Refusal) e.getCause()).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
+          break;
+        }
+      }
+      failed = callsLeft.get() <= 0;
+      beforeStoreCall = method -> {};
+      restart();
+
+      for (String id : List.of("second", "first")) {
+        if (told.containsKey(id)) {
+          assertThat(status(project + "/" + id)).isEqualTo(told.get(id));
+          finish(project + "/" + id);
+        } else {
+          assertThat(refusalOf(service().job(ME, key(project + "/" + id))).kind())
+              .isEqualTo(Refusal.Kind.NOT_FOUND);
+        }
+      }
+    }
+    assertThat(round).isGreaterThan(6);
+  }
+
+  @Test
+  void aFailedCommitStopsTheServiceAndLeavesNoRequestOpen() {
+    submit("a/holder");
+    CompletableFuture<JobView> poll = submitting("a/waiter", 60_000);
+    embedded.settle();
+    beforeStoreCall =
+        method -> {
+          if (method.equals("commit")) {
+            throw new StoreException("committing", new IOException("disk error"));
+          }
+        };
+
+    var finishing = service().finish(ME, key("a/holder"), null);
+
+    assertThat(refusalOf(finishing).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
+    assertThat(refusalOf(poll).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
+    assertThatThrownBy(() -> service().stopped().join()).hasRootCauseMessage("disk error");
+    assertThat(service().isReady()).isFalse();
+  }
+
+  @Test
+  void submissionsStopBeforeTheDiskIsFullWhileJobsCanStillFinish() {
+    submit("a/first");
+    freeBytes = 100_000_000;
+    embedded.advance(Duration.ofSeconds(1));
+    embedded.settle();
+
+    assertThat(refusalOf(submitting("a/second", 0))).hasMessageContaining("disk is nearly full (100 MB");
+    assertThat(finish("a/first").status().state()).isEqualTo(JobState.DONE);
+
+    freeBytes = 1_000_000_000;
+    embedded.advance(Duration.ofSeconds(1));
+    embedded.settle();
+    assertThat(submit("a/second").status().state()).isEqualTo(JobState.RUNNING);
+  }
+
+  @Test
+  void theLimitOnUnfinishedJobsCountsRecoveredOnesAndLongIds() {
+    submit("a/first");
+    embedded.restart(
+        Duration.ZERO,
+        new ServiceSettings(EngineSettings.DEFAULTS, StatsSettings.DEFAULTS, sharedPool(1), 2));
+
+    assertThat(refusalOf(submitting("a/" + "x".repeat(100), 0)).kind())
+        .isEqualTo(Refusal.Kind.SERVICE_FULL);
+    submit("a/second");
+    assertThat(refusalOf(submitting("a/third", 0))).hasMessageContaining("maximum of 2 unfinished jobs");
+    finish("a/first");
+    assertThat(submit("a/third").status().state()).isEqualTo(JobState.PENDING);
+  }
+}

@@ -1,0 +1,322 @@
+package io.sluice.store;
+
+import io.sluice.model.Assignment;
+import io.sluice.model.AssignmentId;
+import io.sluice.model.Edition;
+import io.sluice.model.EndReason;
+import io.sluice.model.Event;
+import io.sluice.model.GeneratedIds;
+import io.sluice.model.Job;
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobError;
+import io.sluice.model.JobKey;
+import io.sluice.model.JobKind;
+import io.sluice.model.JobRequest;
+import io.sluice.model.JobStatus;
+import io.sluice.model.Labels;
+import io.sluice.model.Location;
+import io.sluice.model.PerPriority;
+import io.sluice.model.Placement;
+import io.sluice.model.Principal;
+import io.sluice.model.Priority;
+import io.sluice.model.Progress;
+import io.sluice.model.ProjectId;
+import io.sluice.model.QueueTimeout;
+import io.sluice.model.Refusal;
+import io.sluice.model.Reservation;
+import io.sluice.model.ReservationSettings;
+import io.sluice.model.Resource;
+import io.sluice.model.TimeoutOption;
+import io.sluice.model.TraceContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.lease;
+import static io.sluice.testing.Fixtures.reservation;
+import static io.sluice.testing.Fixtures.withTarget;
+
+class StoreTest {
+  private static final long DAY = Duration.ofDays(1).toMillis();
+  private static final Placement PROD = new Placement(reservation("prod"), 7);
+  private static final Store.Checkpoint CHECKPOINT = new Store.Checkpoint(1234, 56);
+
+  @TempDir Path data;
+  private Store store;
+  private long sequence;
+
+  @BeforeEach
+  void open() {
+    store = Store.open(StoreSettings.defaultsIn(data));
+  }
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Test
+  void everyFieldOfAJobComesBackAtEachStageOfItsLife() {
+    TraceContext trace = TraceContext.parse("00-" + "ab".repeat(16) + "-" + "cd".repeat(8) + "-01");
+    JobRequest request =
+        new JobRequest(
+            key("example.com:p/J_1"), Location.US, JobKind.LEASE, Priority.BATCH, 11, 22, trace);
+    Job job = new Job(3, request, ME, 44, new QueueTimeout(55));
+    Progress.Running stopping = new Progress.Running(66, 2, EndReason.JOB_TIMEOUT);
+    JobError failure = JobError.reported("größer als 💥 '; --");
+
+    JobStatus pending = new JobStatus(job, PROD, Progress.PENDING);
+    commit(new Event.JobSubmitted(44, pending, JobDetails.NONE));
+    assertThat(unfinishedAfterReopening()).containsExactly(pending);
+
+    JobStatus running = new JobStatus(job, PROD, stopping);
+    commit(new Event.JobStopping(66, running));
+    assertThat(unfinishedAfterReopening()).containsExactly(running);
+
+    JobStatus done =
+        new JobStatus(job, PROD, new Progress.Done(stopping, 77, EndReason.FAILED, failure));
+    commit(new Event.JobEnded(77, done));
+    assertThat(unfinishedAfterReopening()).isEmpty();
+    assertThat(store.findFinished(List.of(job.key(), key("other/J_1"))))
+        .containsExactly(Map.entry(job.key(), done));
+    assertThat(store.checkpoint()).isEqualTo(CHECKPOINT);
+  }
+
+  @Test
+  void aFinishedJobKeepsWhatOnlyTheStoreKnows() throws SQLException {
+    JobStatus job = waiting("alpha/j1", PROD);
+    JobDetails details = new JobDetails(Labels.of(Map.of("team", "a\"b")), "request-1");
+    Placement onDemand = Placement.onDemand(job.job().project(), Location.US);
+    commit(new Event.JobSubmitted(0, job, details), ended(job.job(), onDemand, 5));
+
+    assertThat(rows("SELECT labels, request_id, submitted_reservation, reservation FROM finished_jobs"))
+        .containsExactly("{\"team\":\"a\\\"b\"} request-1 admin:US.prod null");
+  }
+
+  @Test
+  void generatedIdsWithTheSameIndexKeyAreToldApart() {
+    String id = GeneratedIds.next(1_800_000_000_000L);
+    JobStatus alpha = waiting("alpha/" + id, PROD);
+    commit(submitted(alpha), ended(alpha.job(), PROD, 1));
+
+    assertThat(IdKeys.of(key("beta/" + id))).isEqualTo(IdKeys.of(alpha.job().key()));
+    assertThat(store.findFinished(List.of(key("beta/" + id), alpha.job().key())))
+        .containsOnlyKeys(alpha.job().key());
+  }
+
+  @Test
+  void waitingJobsFollowTheMovesThatCameAfterThem() {
+    Placement other = new Placement(reservation("other"), 8);
+    Placement onDemand = Placement.onDemand(new ProjectId("alpha"), Location.US);
+    JobStatus movedTwice = waiting("alpha/twice", PROD);
+    JobStatus started = waiting("alpha/started", PROD);
+    JobStatus neighbour = waiting("beta/stays", PROD);
+    commit(submitted(movedTwice), submitted(started), submitted(neighbour));
+    commit(
+        new Event.JobStarted(1, new JobStatus(started.job(), PROD, new Progress.Running(1, 1, null))),
+        moved("alpha", PROD, other));
+    JobStatus later = waiting("alpha/later", PROD);
+    commit(submitted(later), moved("alpha", other, onDemand));
+    store.prune(100 * DAY, 1000);
+
+    assertThat(unfinishedAfterReopening())
+        .extracting(JobStatus::placement)
+        .containsExactly(onDemand, PROD, PROD, PROD);
+  }
+
+  @Test
+  void theCatalogueIsWhatItsLogLeavesInForce() throws SQLException {
+    Reservation first = new Reservation(reservation("prod"), 1, withTarget(1), 10, 10);
+    ReservationSettings settings =
+        new ReservationSettings(1, 2, 3, true, Edition.ENTERPRISE_PLUS, Labels.of(Map.of("a", "b")));
+    Reservation second = new Reservation(first.id(), 1, settings, 10, 20);
+    Assignment kept = assignment("kept", "projects/alpha");
+    Assignment gone = assignment("gone", "folders/12");
+    TimeoutOption option = new TimeoutOption(new ProjectId("alpha"), Location.US, Priority.BATCH);
+    TimeoutOption cleared = new TimeoutOption(new ProjectId("beta"), Location.US, Priority.BATCH);
+    commit(
+        new Event.ReservationChanged(10, Principal.CONFIGURATION, Event.Action.CREATE, first),
+        new Event.ReservationChanged(20, ME, Event.Action.UPDATE, second),
+        new Event.AssignmentChanged(30, ME, Event.Action.CREATE, kept),
+        new Event.AssignmentChanged(30, ME, Event.Action.CREATE, gone),
+        new Event.AssignmentChanged(40, ME, Event.Action.DELETE, gone),
+        new Event.QueueTimeoutChanged(50, ME, option, QueueTimeout.NO_QUEUEING),
+        new Event.QueueTimeoutChanged(50, ME, cleared, new QueueTimeout(5)),
+        new Event.QueueTimeoutChanged(60, ME, cleared, null));
+    assertThat(rows("SELECT changed_at, changed_by, action FROM reservation_changes"))
+        .containsExactly("10 configuration CREATE", "20 me@example.com UPDATE");
+
+    store.prune(100 * DAY, 1000);
+
+    assertThat(rows("SELECT action FROM reservation_changes")).containsExactly("UPDATE");
+    assertThat(store.catalog())
+        .containsExactly(
+            new Event.ReservationChanged(20, ME, Event.Action.CREATE, second),
+            new Event.AssignmentChanged(30, ME, Event.Action.CREATE, kept),
+            new Event.QueueTimeoutChanged(50, ME, option, QueueTimeout.NO_QUEUEING));
+  }
+
+  @Test
+  void retentionCountsFromAJobsEndAndGoesInSteps() {
+    List<JobKey> old = finish(5, DAY);
+    List<JobKey> recent = finish(2, 2 * DAY);
+    JobStatus unfinished = waiting("alpha/unfinished", PROD);
+    commit(submitted(unfinished));
+
+    assertThat(store.prune(31 * DAY + 1, 3)).isTrue();
+    assertThat(store.findFinished(old)).containsOnlyKeys(old.subList(3, 5));
+    assertThat(store.prune(31 * DAY + 1, 3)).isFalse();
+
+    assertThat(store.findFinished(old)).isEmpty();
+    assertThat(store.findFinished(recent)).containsOnlyKeys(recent);
+    assertThat(unfinishedAfterReopening()).containsExactly(unfinished);
+  }
+
+  @Test
+  void pastItsSizeTheStoreDropsTheOldestJobsAndStopsGrowing() throws IOException {
+    store.close();
+    store = Store.open(new StoreSettings(data, Duration.ofDays(30), 500_000));
+    List<JobKey> first = finish(500, 1);
+    List<JobKey> last = first;
+    for (int round = 0; round < 30; round++) {
+      last = finish(500, 2);
+      while (store.prune(3, 250)) {}
+    }
+
+    assertThat(store.findFinished(first)).isEmpty();
+    assertThat(store.findFinished(last)).hasSize(500);
+    store.close();
+    assertThat(Files.size(data.resolve("sluice.db"))).isBetween(400_000L, 800_000L);
+  }
+
+  @Test
+  void aFailedCommitStoresNothing() {
+    JobStatus job = waiting("alpha/j1", PROD);
+    Event change = new Event.AssignmentChanged(1, ME, Event.Action.CREATE, assignment("a", "projects/p"));
+
+    assertThatThrownBy(() -> commit(change, submitted(job), submitted(job)))
+        .isInstanceOf(StoreException.class);
+
+    assertThat(unfinishedAfterReopening()).isEmpty();
+    assertThat(store.catalog()).isEmpty();
+  }
+
+  @Test
+  void aFolderInUseIsRefused() {
+    assertThatThrownBy(() -> Store.open(StoreSettings.defaultsIn(data)))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining(data + " is in use by another Sluice process");
+  }
+
+  @Test
+  void aStoreFromANewerVersionIsRefusedAndLeftAlone() throws Exception {
+    store.close();
+    rows("INSERT INTO formats VALUES (99) RETURNING format");
+    byte[] before = Files.readAllBytes(data.resolve("sluice.db"));
+
+    assertThatThrownBy(this::open)
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining("newer version of Sluice (format 99");
+    assertThat(data.resolve("sluice.db")).hasBinaryContent(before);
+  }
+
+  @Test
+  void aFileThatIsNoDatabaseIsRefusedAndLeftAlone() throws IOException {
+    store.close();
+    String notes = "Somebody's notes. ".repeat(100);
+    Files.writeString(data.resolve("sluice.db"), notes);
+
+    assertThatThrownBy(this::open).isInstanceOf(Refusal.class).hasMessageContaining("not a database");
+    assertThat(data.resolve("sluice.db")).hasContent(notes);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"with space", "what?journal_mode=off", "100%25", "#1"})
+  void anyFolderNameWorks(String name) {
+    Store.open(StoreSettings.defaultsIn(data.resolve(name))).close();
+
+    assertThat(data.resolve(name).resolve("sluice.db")).isNotEmptyFile();
+  }
+
+  private void commit(Event... events) {
+    store.commit(List.of(events), CHECKPOINT);
+  }
+
+  private List<JobStatus> unfinishedAfterReopening() {
+    store.close();
+    open();
+    List<JobStatus> jobs = new ArrayList<>();
+    store.forEachUnfinished(jobs::add);
+    return jobs;
+  }
+
+  private List<JobKey> finish(int count, long at) {
+    List<JobStatus> jobs =
+        Stream.generate(() -> waiting("alpha/j" + sequence, PROD)).limit(count).toList();
+    commit(
+        jobs.stream()
+            .flatMap(job -> Stream.of(submitted(job), ended(job.job(), PROD, at)))
+            .toArray(Event[]::new));
+    return jobs.stream().map(job -> job.job().key()).toList();
+  }
+
+  private JobStatus waiting(String name, Placement placement) {
+    Job job = new Job(++sequence, lease(key(name)).request(), ME, 0, new QueueTimeout(1000));
+    return new JobStatus(job, placement, Progress.PENDING);
+  }
+
+  private Event moved(String project, Placement from, Placement to) {
+    return new Event.QueueMoved(1, new ProjectId(project), from, to, sequence, new PerPriority<>(1, 0));
+  }
+
+  private static Event submitted(JobStatus job) {
+    return new Event.JobSubmitted(0, job, JobDetails.NONE);
+  }
+
+  private static Event ended(Job job, Placement placement, long at) {
+    return new Event.JobEnded(
+        at, new JobStatus(job, placement, new Progress.Done(null, at, EndReason.CANCELLED, null)));
+  }
+
+  private static Assignment assignment(String name, String assignee) {
+    return new Assignment(
+        new AssignmentId(reservation("prod"), name), Resource.parse(assignee), Assignment.JobType.QUERY);
+  }
+
+  private List<String> rows(String sql) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db"));
+        Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      while (result.next()) {
+        StringJoiner row = new StringJoiner(" ");
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          row.add(result.getString(column));
+        }
+        rows.add(row.toString());
+      }
+    }
+    return rows;
+  }
+}
