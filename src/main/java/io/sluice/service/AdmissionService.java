@@ -12,6 +12,8 @@ import io.sluice.model.PoolId;
 import io.sluice.model.PoolStatus;
 import io.sluice.model.Principal;
 import io.sluice.model.ProjectId;
+import io.sluice.stats.QueueStats;
+import io.sluice.stats.Snapshot;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,7 @@
 package io.sluice.service;
 
 import io.sluice.engine.EngineSettings;
+import io.sluice.stats.StatsSettings;
 
 /**
  * How the service behaves.

@@ -11,6 +11,7 @@ import io.sluice.model.JobState;
 import io.sluice.model.JobView;
 import io.sluice.model.Principal;
 import io.sluice.model.Refusal;
+import io.sluice.stats.QueueStats;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

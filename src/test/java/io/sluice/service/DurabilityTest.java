@@ -1,10 +1,18 @@
 package io.sluice.service;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.refusalOf;
+import static io.sluice.testing.Fixtures.sharedPool;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.Refusal;
+import io.sluice.stats.StatsSettings;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,13 +24,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
-import static io.sluice.testing.Fixtures.refusalOf;
-import static io.sluice.testing.Fixtures.sharedPool;
 
 class DurabilityTest extends ServiceFixture {
   @Test
@@ -131,7 +132,8 @@ class DurabilityTest extends ServiceFixture {
     embedded.advance(Duration.ofSeconds(1));
     embedded.settle();
 
-    assertThat(refusalOf(submitting("a/second", 0))).hasMessageContaining("disk is nearly full (100 MB");
+    assertThat(refusalOf(submitting("a/second", 0)))
+        .hasMessageContaining("disk is nearly full (100 MB");
     assertThat(finish("a/first").status().state()).isEqualTo(JobState.DONE);
 
     freeBytes = 1_000_000_000;
@@ -150,7 +152,8 @@ class DurabilityTest extends ServiceFixture {
     assertThat(refusalOf(submitting("a/" + "x".repeat(100), 0)).kind())
         .isEqualTo(Refusal.Kind.SERVICE_FULL);
     submit("a/second");
-    assertThat(refusalOf(submitting("a/third", 0))).hasMessageContaining("maximum of 2 unfinished jobs");
+    assertThat(refusalOf(submitting("a/third", 0)))
+        .hasMessageContaining("maximum of 2 unfinished jobs");
     finish("a/first");
     assertThat(submit("a/third").status().state()).isEqualTo(JobState.PENDING);
   }

@@ -1,5 +1,10 @@
 package io.sluice.service;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.refusalOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.model.Command;
 import io.sluice.model.JobError;
 import io.sluice.model.JobKey;
@@ -16,11 +21,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
-import static io.sluice.testing.Fixtures.refusalOf;
 
 class JobIdTest extends ServiceFixture {
   @Test

@@ -1,5 +1,11 @@
 package io.sluice.service;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.model.Command;
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobKind;
@@ -14,12 +20,6 @@ import io.sluice.testing.Fixtures;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 
 class LongPollTest extends ServiceFixture {
   @BeforeEach

@@ -1,5 +1,15 @@
 package io.sluice.service;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.ORGANIZATION;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.reservation;
+import static io.sluice.testing.Fixtures.withTarget;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.sluice.model.Assignment;
 import io.sluice.model.AssignmentId;
 import io.sluice.model.Command;
@@ -27,16 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.ORGANIZATION;
-import static io.sluice.testing.Fixtures.key;
-import static io.sluice.testing.Fixtures.reservation;
-import static io.sluice.testing.Fixtures.withTarget;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofSeconds;
 
 class RestartTest extends ServiceFixture {
   private static final RegionalProject ADMIN = reservation("prod").admin();
@@ -147,7 +147,8 @@ class RestartTest extends ServiceFixture {
 
     embedded.restart(ofHours(1), ONE_AT_A_TIME);
 
-    assertThat(service().catalog(ME, catalog -> catalog.reservations(ADMIN)).join()).isEqualTo(before);
+    assertThat(service().catalog(ME, catalog -> catalog.reservations(ADMIN)).join())
+        .isEqualTo(before);
   }
 
   @Test
@@ -177,7 +178,8 @@ class RestartTest extends ServiceFixture {
     return new Declarations(
         List.of(
             new Declarations.DeclaredReservation(reservation("prod"), withTarget(1), List.of()),
-            new Declarations.DeclaredReservation(reservation("other"), withTarget(1), assigneesOfOther)),
+            new Declarations.DeclaredReservation(
+                reservation("other"), withTarget(1), assigneesOfOther)),
         Map.of());
   }
 

@@ -1,5 +1,10 @@
 package io.sluice.service;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.lease;
+import static io.sluice.testing.Fixtures.sharedPool;
+
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.Command;
 import io.sluice.model.JobStatus;
@@ -15,14 +20,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
-import static io.sluice.testing.Fixtures.lease;
-import static io.sluice.testing.Fixtures.sharedPool;
-
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A service on a store that a test can interfere with, whose one reservation runs one job. */
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -82,7 +81,9 @@ abstract class ServiceFixture {
   /** The job's state, or why it ended. */
   String fate(String name) {
     JobStatus status = status(name);
-    return status.progress() instanceof Progress.Done done ? done.reason().name() : status.state().name();
+    return status.progress() instanceof Progress.Done done
+        ? done.reason().name()
+        : status.state().name();
   }
 
   private Store watchedStore() {
@@ -93,7 +94,9 @@ abstract class ServiceFixture {
             new Class<?>[] {Store.class},
             (proxy, method, arguments) -> {
               beforeStoreCall.accept(method.getName());
-              return method.getName().equals("freeBytes") ? freeBytes : method.invoke(real, arguments);
+              return method.getName().equals("freeBytes")
+                  ? freeBytes
+                  : method.invoke(real, arguments);
             });
   }
 }

@@ -1,5 +1,13 @@
 package io.sluice.store;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.lease;
+import static io.sluice.testing.Fixtures.reservation;
+import static io.sluice.testing.Fixtures.withTarget;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.sluice.model.Assignment;
 import io.sluice.model.AssignmentId;
 import io.sluice.model.Edition;
@@ -48,14 +56,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
-import static io.sluice.testing.Fixtures.lease;
-import static io.sluice.testing.Fixtures.reservation;
-import static io.sluice.testing.Fixtures.withTarget;
 
 class StoreTest {
   private static final long DAY = Duration.ofDays(1).toMillis();
@@ -110,7 +110,9 @@ class StoreTest {
     Placement onDemand = Placement.onDemand(job.job().project(), Location.US);
     commit(new Event.JobSubmitted(0, job, details), ended(job.job(), onDemand, 5));
 
-    assertThat(rows("SELECT labels, request_id, submitted_reservation, reservation FROM finished_jobs"))
+    assertThat(
+            rows(
+                "SELECT labels, request_id, submitted_reservation, reservation FROM finished_jobs"))
         .containsExactly("{\"team\":\"a\\\"b\"} request-1 admin:US.prod null");
   }
 
@@ -134,7 +136,8 @@ class StoreTest {
     JobStatus neighbour = waiting("beta/stays", PROD);
     commit(submitted(movedTwice), submitted(started), submitted(neighbour));
     commit(
-        new Event.JobStarted(1, new JobStatus(started.job(), PROD, new Progress.Running(1, 1, null))),
+        new Event.JobStarted(
+            1, new JobStatus(started.job(), PROD, new Progress.Running(1, 1, null))),
         moved("alpha", PROD, other));
     JobStatus later = waiting("alpha/later", PROD);
     commit(submitted(later), moved("alpha", other, onDemand));
@@ -149,7 +152,8 @@ class StoreTest {
   void theCatalogueIsWhatItsLogLeavesInForce() throws SQLException {
     Reservation first = new Reservation(reservation("prod"), 1, withTarget(1), 10, 10);
     ReservationSettings settings =
-        new ReservationSettings(1, 2, 3, true, Edition.ENTERPRISE_PLUS, Labels.of(Map.of("a", "b")));
+        new ReservationSettings(
+            1, 2, 3, true, Edition.ENTERPRISE_PLUS, Labels.of(Map.of("a", "b")));
     Reservation second = new Reservation(first.id(), 1, settings, 10, 20);
     Assignment kept = assignment("kept", "projects/alpha");
     Assignment gone = assignment("gone", "folders/12");
@@ -213,7 +217,8 @@ class StoreTest {
   @Test
   void aFailedCommitStoresNothing() {
     JobStatus job = waiting("alpha/j1", PROD);
-    Event change = new Event.AssignmentChanged(1, ME, Event.Action.CREATE, assignment("a", "projects/p"));
+    Event change =
+        new Event.AssignmentChanged(1, ME, Event.Action.CREATE, assignment("a", "projects/p"));
 
     assertThatThrownBy(() -> commit(change, submitted(job), submitted(job)))
         .isInstanceOf(StoreException.class);
@@ -247,7 +252,9 @@ class StoreTest {
     String notes = "Somebody's notes. ".repeat(100);
     Files.writeString(data.resolve("sluice.db"), notes);
 
-    assertThatThrownBy(this::open).isInstanceOf(Refusal.class).hasMessageContaining("not a database");
+    assertThatThrownBy(this::open)
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining("not a database");
     assertThat(data.resolve("sluice.db")).hasContent(notes);
   }
 
@@ -287,7 +294,8 @@ class StoreTest {
   }
 
   private Event moved(String project, Placement from, Placement to) {
-    return new Event.QueueMoved(1, new ProjectId(project), from, to, sequence, new PerPriority<>(1, 0));
+    return new Event.QueueMoved(
+        1, new ProjectId(project), from, to, sequence, new PerPriority<>(1, 0));
   }
 
   private static Event submitted(JobStatus job) {
@@ -301,12 +309,15 @@ class StoreTest {
 
   private static Assignment assignment(String name, String assignee) {
     return new Assignment(
-        new AssignmentId(reservation("prod"), name), Resource.parse(assignee), Assignment.JobType.QUERY);
+        new AssignmentId(reservation("prod"), name),
+        Resource.parse(assignee),
+        Assignment.JobType.QUERY);
   }
 
   private List<String> rows(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db"));
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db"));
         Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       while (result.next()) {

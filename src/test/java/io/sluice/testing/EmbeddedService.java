@@ -7,6 +7,7 @@ import io.sluice.model.ProjectId;
 import io.sluice.service.AdmissionService;
 import io.sluice.service.Declarations;
 import io.sluice.service.ServiceSettings;
+import io.sluice.stats.StatsSettings;
 import io.sluice.store.Store;
 import io.sluice.store.StoreSettings;
 import java.nio.file.Path;

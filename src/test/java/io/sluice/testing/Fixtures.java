@@ -1,5 +1,7 @@
 package io.sluice.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.model.Command;
 import io.sluice.model.Edition;
 import io.sluice.model.Hierarchy;
@@ -21,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Short ways to write the values that many tests need. */
 public final class Fixtures {
