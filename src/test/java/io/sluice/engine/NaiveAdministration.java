@@ -125,13 +125,13 @@ record NaiveAdministration(NaiveState state, NaiveCatalog catalog, Consumer<Even
   private void unassign(Assignment assignment) {
     Map<RegionalProject, Placement> before = new HashMap<>();
     for (JobStatus job : state.jobs) {
-      before.computeIfAbsent(job.job().request().regionalProject(), catalog::placement);
+      before.computeIfAbsent(job.job().request().regionalProject(), catalog::placementOf);
     }
     change(Action.DELETE, assignment);
     for (JobStatus job : state.jobs(is(JobState.PENDING))) {
       RegionalProject project = job.job().request().regionalProject();
       if (job.placement().equals(before.get(project))) {
-        follow(project.project(), job.placement(), catalog.placement(project));
+        follow(project.project(), job.placement(), catalog.placementOf(project));
       }
     }
   }

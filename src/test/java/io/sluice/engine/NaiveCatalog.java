@@ -35,7 +35,8 @@ final class NaiveCatalog implements Catalog {
   }
 
   /** Where a project's new jobs go. */
-  Placement placement(RegionalProject project) {
+  @Override
+  public Placement placementOf(RegionalProject project) {
     return effectiveAssignments(project.project(), project.location()).stream()
         .filter(assignment -> assignment.jobType() == JobType.QUERY)
         .flatMap(assignment -> reservation(assignment.id().reservation()).stream())

@@ -160,7 +160,7 @@ final class NaiveEngine {
 
   private void submit(JobRequest request, JobDetails details) {
     require(state.job(request.key()).isEmpty(), Refusal.Kind.DUPLICATE);
-    Placement pool = state.catalog.placement(request.regionalProject());
+    Placement pool = state.catalog.placementOf(request.regionalProject());
     require(
         pool.pool() instanceof ReservationId || state.settings.onDemandSlots() > 0,
         Refusal.Kind.FAILED_PRECONDITION);

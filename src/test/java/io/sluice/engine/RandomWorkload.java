@@ -126,7 +126,8 @@ final class RandomWorkload {
     return switch (random.nextInt(12)) {
       case 0, 1 -> new Command.CreateReservation(reservation(), reservationSettings());
       case 2 ->
-          new Command.UpdateReservation(reservation(), ReservationPatch.to(reservationSettings()));
+          new Command.UpdateReservation(
+              reservation(), ReservationPatch.allButLabels(reservationSettings()));
       case 3 ->
           new Command.UpdateReservation(
               reservation(), new ReservationPatch(null, null, oneOf(0L, 1L, 4L), null, null, null));
