@@ -1,0 +1,57 @@
+package io.sluice.cli;
+
+import io.sluice.cli.config.Configuration;
+import io.sluice.client.LeaseApi;
+import io.sluice.client.Load;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code sluice demo}. */
+@Command(name = "demo", description = "Runs a temporary service under a made-up load.")
+@SuppressWarnings("NullAway.Init") // Picocli sets the spec and the mixin.
+final class DemoCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Mixin private ServerOptions options;
+
+  @Override
+  @SuppressWarnings("try") // The load plays by itself until it is closed.
+  public Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    try (Server server = new Server(options, out)) {
+      String url =
+          server.start(
+              Configuration.parse(DemoScenario.CONFIGURATION),
+              server.temporaryFolder(),
+              /* allowUnauthenticated= */ false);
+      try (Load load = Load.start(new LeaseApi(url, null), DemoScenario.WORKLOADS)) {
+        out.print(guide(url));
+        out.flush();
+        server.awaitStop();
+      }
+    }
+    return 0;
+  }
+
+  private static String guide(String url) {
+    return """
+
+      Six projects are loading it in waves: their jobs run, queue, time out and are refused.
+
+        Metrics         %1$s/metrics
+        Pools           %1$s/api/v1/pools
+        One queue       %1$s/api/v1/pools/admin:US.dashboards/jobs
+
+      Join that queue from another terminal. Fair sharing puts you ahead of the backlog:
+
+        ./sluice run --server %1$s --project visitor -- echo "my turn"
+
+      Ctrl-C ends the demo and removes its data.
+      """
+        .formatted(url);
+  }
+}

@@ -1,0 +1,93 @@
+package io.sluice.cli.config;
+
+import io.sluice.engine.EngineSettings;
+import io.sluice.http.ListenAddress;
+import io.sluice.model.Location;
+import io.sluice.service.Declarations;
+import io.sluice.stats.StatsSettings;
+import io.sluice.store.StoreSettings;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the configuration file says, with defaults for the rest. Reading it checks all of it, and
+ * fails with a {@link Misconfiguration}.
+ *
+ * <p>To add a section, name it in {@link #KEYS} and read it in {@link #of}, as {@code metrics} is.
+ */
+public record Configuration(
+    ListenAddress listen,
+    Location defaultLocation,
+    StoreSettings store,
+    EngineSettings engine,
+    StatsSettings stats,
+    Declarations declarations) {
+  private static final Path DEFAULT_DATA = Path.of("sluice-data");
+  private static final List<String> KEYS =
+      List.of(
+          "listen",
+          "data",
+          "default_location",
+          "history_retention",
+          "history_max_bytes",
+          "capacity",
+          "queue_limits",
+          "metrics",
+          "reservations",
+          "queue_timeouts",
+          "hierarchy");
+
+  /** Ignoring one of these would leave its author believing in, say, authentication. */
+  private static final Set<String> UNSUPPORTED = Set.of("store", "backend", "tls", "auth");
+
+  public static Configuration read(Path file, Map<String, String> environment) {
+    return of(new Source(file, environment).read());
+  }
+
+  /** Reads a configuration that is part of the program. */
+  public static Configuration parse(String yaml) {
+    return of(
+        new Source(Path.of("built-in"), Map.of()).parse(yaml.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  private static Configuration of(Value document) {
+    for (Value.Entry entry : document.entries()) {
+      if (UNSUPPORTED.contains(entry.name())) {
+        throw entry.value().fault("This version of Sluice does not support it yet: remove it.");
+      }
+    }
+    Section root = Section.of(document, KEYS);
+    Location defaultLocation = root.parsed("default_location", Location::new, Location.US);
+    EngineSettings engine = EngineSections.read(root);
+    return new Configuration(
+        root.parsed("listen", ListenAddress::parse, ListenAddress.DEFAULT),
+        defaultLocation,
+        root.build(Configuration::store),
+        engine,
+        root.get("metrics")
+            .section("max_projects", "max_on_demand_pools")
+            .build(Configuration::stats),
+        DeclarationSections.read(root, engine.hierarchy(), defaultLocation));
+  }
+
+  private static StoreSettings store(Section root) {
+    return new StoreSettings(
+        root.find("data").map(Value::asPath).orElse(DEFAULT_DATA),
+        root.parsed("history_retention", Quantities::duration, StoreSettings.DEFAULT_RETENTION),
+        root.parsed("history_max_bytes", Quantities::bytes, StoreSettings.DEFAULT_MAX_BYTES));
+  }
+
+  private static StatsSettings stats(Section metrics) {
+    return new StatsSettings(
+        metrics.integer("max_projects", StatsSettings.DEFAULTS.maxProjects()),
+        metrics.integer("max_on_demand_pools", StatsSettings.DEFAULTS.maxOnDemandPools()));
+  }
+
+  /** The store's settings with another folder. */
+  public StoreSettings storeIn(Path data) {
+    return new StoreSettings(data, store.retention(), store.maxBytes());
+  }
+}
