@@ -5,6 +5,8 @@ public final class Refusal extends RuntimeException {
   /** Why, in the few classes that callers treat differently. */
   public enum Kind {
     INVALID,
+    /** SQL that is wrong, or that is not supported. */
+    INVALID_QUERY,
     FAILED_PRECONDITION,
     NOT_FOUND,
     DUPLICATE,
