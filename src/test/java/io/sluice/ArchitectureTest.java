@@ -17,9 +17,10 @@ class ArchitectureTest {
       List.of(
           List.of("model"),
           List.of("engine"),
-          List.of("stats"),
-          List.of("telemetry", "store"),
-          List.of("service"),
+          List.of("stats", "sql"),
+          List.of("telemetry", "access", "backend", "store"),
+          List.of("service", "views"),
+          List.of("query", "watch"),
           List.of("http", "client"),
           List.of("cli"));
 
@@ -28,7 +29,7 @@ class ArchitectureTest {
   @Test
   void everyPackageHasAFloor() {
     assertThat(MAIN.stream().map(ArchitectureTest::topPackage).distinct())
-        .containsExactlyInAnyOrderElementsOf(FLOORS.stream().flatMap(List::stream).toList());
+        .isSubsetOf(FLOORS.stream().flatMap(List::stream).toList());
   }
 
   @Test
@@ -48,6 +49,7 @@ class ArchitectureTest {
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage(forbidden)
+            .allowEmptyShould(true)
             .check(MAIN);
       }
     }

@@ -6,9 +6,14 @@ import org.jspecify.annotations.Nullable;
  * What only the store keeps of a job, so that a long queue stays small in memory.
  *
  * @param requestId the client's key for repeating a submission safely
+ * @param query null for a lease
  */
-public record JobDetails(Labels labels, @Nullable String requestId) {
-  public static final JobDetails NONE = new JobDetails(Labels.NONE, null);
+public record JobDetails(Labels labels, @Nullable String requestId, @Nullable QueryDetails query) {
+  public static final JobDetails NONE = ofLease(Labels.NONE);
+
+  public static JobDetails ofLease(Labels labels) {
+    return new JobDetails(labels, null, null);
+  }
 
   public JobDetails {
     if (requestId != null) {

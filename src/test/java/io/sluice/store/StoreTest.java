@@ -106,7 +106,7 @@ class StoreTest {
   @Test
   void aFinishedJobKeepsWhatOnlyTheStoreKnows() throws SQLException {
     JobStatus job = waiting("alpha/j1", PROD);
-    JobDetails details = new JobDetails(Labels.of(Map.of("team", "a\"b")), "request-1");
+    JobDetails details = new JobDetails(Labels.of(Map.of("team", "a\"b")), "request-1", null);
     Placement onDemand = Placement.onDemand(job.job().project(), Location.US);
     commit(new Event.JobSubmitted(0, job, details), ended(job.job(), onDemand, 5));
 

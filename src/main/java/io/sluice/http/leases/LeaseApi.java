@@ -61,8 +61,7 @@ public final class LeaseApi {
             body.integer("ttlMs").orElse(JobRequest.DEFAULT_LEASE_TTL_MS),
             body.integer("jobTimeoutMs").orElse(0L),
             request.trace());
-    JobDetails details =
-        body.labels().map(labels -> new JobDetails(labels, null)).orElse(JobDetails.NONE);
+    JobDetails details = body.labels().map(JobDetails::ofLease).orElse(JobDetails.NONE);
     Command.Submit submit = new Command.Submit(job, details);
     return Answer.poll(
         chosen.isPresent()

@@ -1,0 +1,4 @@
+package io.sluice.model;
+
+/** Everything that is known of a job. */
+public record JobRecord(JobStatus status, JobDetails details) {}

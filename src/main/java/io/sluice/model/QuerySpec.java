@@ -1,0 +1,32 @@
+package io.sluice.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SQL that a client wants run.
+ *
+ * @param defaultDataset the dataset of tables that are named without one
+ * @param destination where the client wants the result; only a simulated backend accepts one
+ * @param legacySql only a simulated backend accepts it
+ */
+public record QuerySpec(
+    String text,
+    List<QueryParameter> parameters,
+    @Nullable String defaultDataset,
+    @Nullable TableId destination,
+    boolean legacySql) {
+  public static final int LONGEST_TEXT = 1 << 20;
+
+  public QuerySpec {
+    Checks.storable("query", text, LONGEST_TEXT);
+    if (defaultDataset != null) {
+      Checks.storable("default dataset", defaultDataset, 1024);
+    }
+    parameters = List.copyOf(parameters);
+  }
+
+  public static QuerySpec of(String text) {
+    return new QuerySpec(text, List.of(), null, null, false);
+  }
+}
