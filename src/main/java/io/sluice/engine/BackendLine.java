@@ -53,16 +53,23 @@ final class BackendLine {
     }
   }
 
-  /** The next job of the pool whose turn it is to use a freed place, if a place was freed. */
+  /** Like {@link #next}, but looks only while a place that was freed is on offer. */
+  @Nullable LiveJob nextForFreedPlace(long now) {
+    LiveJob job = hasFreedPlace ? next(now) : null;
+    hasFreedPlace = job != null;
+    return job;
+  }
+
+  /** The next job of the pool whose turn it is to use a free place. */
   @Nullable LiveJob next(long now) {
-    if (hasFreedPlace && hasRoom()) {
+    if (hasRoom()) {
       for (Pool pool : line) {
-        if (pool.hasPlaceForQuery(now) && !pool.meter.group().isOutranked(pool, now)) {
+        if (pool.hasPlaceForQuery(now)
+            && !pool.meter.group().isOutranked(pool, limit - running, now)) {
           return pool.next(true, now);
         }
       }
     }
-    hasFreedPlace = false;
     return null;
   }
 

@@ -1,10 +1,12 @@
 package io.sluice.engine;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 
 import io.sluice.model.EndReason;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
+import io.sluice.model.JobKind;
 import io.sluice.model.Priority;
 import io.sluice.model.WaitReason;
 import java.util.ArrayDeque;
@@ -97,13 +99,16 @@ final class Dispatcher {
   }
 
   private @Nullable LiveJob next() {
-    LiveJob job = backend.next(step.now);
+    LiveJob job = backend.nextForFreedPlace(step.now);
     while (job == null && !unsettled.isEmpty()) {
       Group group = unsettled.getFirst();
       job = group.next(backend.hasRoom(), step.now);
       if (job == null) {
         unsettled.removeFirst().unsettled = false;
         report(group);
+      } else if (job.job.kind() == JobKind.QUERY && !job.queue().pool.deleted) {
+        // Other pools may have gained room in the same step, and the backend decides among them.
+        job = requireNonNull(backend.next(step.now));
       }
     }
     return job;

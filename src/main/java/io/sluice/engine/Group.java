@@ -47,14 +47,18 @@ final class Group {
     return next;
   }
 
-  /** Whether the pool would take the last idle place from a member with a better claim to it. */
-  boolean isOutranked(Pool pool, long now) {
-    if (!pool.meter.wouldBorrow() || pool.meter.idle() > 1) {
+  /**
+   * Whether the pool would take an idle place from a member with a better claim to it. While there
+   * are more idle places than the backend has free ones, they are not what queries compete for.
+   */
+  boolean isOutranked(Pool pool, int freeOnBackend, long now) {
+    if (!pool.meter.wouldBorrow() || pool.meter.idle() > freeOnBackend) {
       return false;
     }
     for (Pool rival : waiting) {
-      // An owner that waits for the backend is no rival: it gets its own place whenever it asks.
-      if (precedes(rival, pool) && rival.next(rival.meter.wouldBorrow(), now) != null) {
+      // An owner gets its own place whenever it asks, so it has no claim to the backend's last.
+      boolean queriesCount = rival.meter.wouldBorrow() || freeOnBackend > 1;
+      if (precedes(rival, pool) && rival.next(queriesCount, now) != null) {
         return true;
       }
     }

@@ -29,6 +29,7 @@ import io.sluice.model.ReservationId;
 import io.sluice.model.WaitReason;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** The rules as slowly and plainly as they can be written, to check the engine against. */
 final class NaiveEngine {
@@ -52,7 +52,6 @@ final class NaiveEngine {
   private final Set<JobKey> polling = new HashSet<>();
   private final Map<Placement, Set<WaitReason>> reported = new HashMap<>();
   private final List<Event> events = new ArrayList<>();
-  private boolean backendWasFull;
   private long turns;
 
   NaiveEngine(EngineSettings settings, long now) {
@@ -102,7 +101,6 @@ final class NaiveEngine {
   }
 
   void handle(Command command) {
-    boolean full = state.runningQueries() >= state.backendLimit;
     if (command instanceof Command.Submit submit) {
       submit(submit.request(), submit.details());
     } else if (command instanceof Command.Finish finish) {
@@ -124,7 +122,6 @@ final class NaiveEngine {
     } else {
       new NaiveAdministration(state, state.catalog, events::add).handle(command);
     }
-    backendWasFull = full;
   }
 
   /**
@@ -136,14 +133,10 @@ final class NaiveEngine {
     state
         .jobs(is(JobState.PENDING).and(job -> readings.isDeleted(job.placement())))
         .forEach(job -> end(job, EndReason.RESERVATION_DELETED, null));
-    if (backendWasFull) {
-      startAll(rules::nextForFreedBackend);
+    for (var next = rules.mayStartNext(); !next.isEmpty(); next = rules.mayStartNext()) {
+      JobStatus job = Collections.min(next, comparingInt(each -> rank(each, preferred)));
+      events.add(new Event.JobStarted(state.now, start(job)));
     }
-    backendWasFull = false;
-    startAll(
-        () ->
-            rules.nextOfEachGroup().stream()
-                .min(comparingInt(job -> preferred.indexOf(job.job().key()))));
     for (Placement pool : List.copyOf(state.pools)) {
       Set<WaitReason> reasons = readings.waitReasons(pool);
       if (!reasons.equals(Objects.requireNonNullElse(reported.put(pool, reasons), Set.of()))) {
@@ -187,10 +180,9 @@ final class NaiveEngine {
     }
   }
 
-  private void startAll(Supplier<Optional<JobStatus>> next) {
-    for (var job = next.get(); job.isPresent(); job = next.get()) {
-      events.add(new Event.JobStarted(state.now, start(job.get())));
-    }
+  private static int rank(JobStatus job, List<JobKey> preferred) {
+    int index = preferred.indexOf(job.job().key());
+    return index < 0 ? preferred.size() : index;
   }
 
   private JobStatus start(JobStatus job) {

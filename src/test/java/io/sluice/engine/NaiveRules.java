@@ -90,7 +90,10 @@ record NaiveRules(NaiveState state) {
   private boolean sameGroup(Placement one, Placement other) {
     Function<Reservation, List<Object>> group =
         r -> List.of(r.id().admin(), r.settings().edition());
-    return state.reservation(one).isPresent()
+    return state
+            .reservation(one)
+            .filter(r -> r.settings().edition() != Edition.STANDARD)
+            .isPresent()
         && state.reservation(one).map(group).equals(state.reservation(other).map(group));
   }
 
@@ -120,24 +123,22 @@ record NaiveRules(NaiveState state) {
     return Optional.empty();
   }
 
-  /** The next job of the pool that is owed a freed place on the backend. */
-  Optional<JobStatus> nextForFreedBackend() {
-    return eligible()
-        .filter(is(JobKind.QUERY))
-        .map(JobStatus::placement)
-        .distinct()
-        .filter(pool -> !takesLastIdlePlaceFromBetterClaim(pool))
-        .min(Comparator.comparingDouble(this::queriesPerSlot).thenComparing(byTurn()))
-        .map(this::head);
-  }
-
-  /** The next job of each group. Groups do not compete, so they may go in any order. */
-  List<JobStatus> nextOfEachGroup() {
+  /** The jobs that may start next. Groups share only the backend, so leases go in any order. */
+  List<JobStatus> mayStartNext() {
     List<Placement> pools = eligible().map(JobStatus::placement).distinct().toList();
-    return pools.stream()
-        .filter(pool -> pools.stream().noneMatch(other -> hasBetterClaim(other, pool)))
-        .map(this::head)
-        .toList();
+    Stream<JobStatus> leases =
+        pools.stream()
+            .filter(pool -> pools.stream().noneMatch(other -> hasBetterClaim(other, pool)))
+            .map(this::head)
+            .filter(is(JobKind.LEASE));
+    Optional<JobStatus> forBackend =
+        eligible()
+            .filter(is(JobKind.QUERY))
+            .map(JobStatus::placement)
+            .filter(pool -> !takesScarceIdlePlaceFromBetterClaim(pool))
+            .min(Comparator.comparingDouble(this::queriesPerSlot).thenComparing(byTurn()))
+            .map(this::head);
+    return Stream.concat(leases, forBackend.stream()).toList();
   }
 
   private Stream<JobStatus> eligible() {
@@ -158,12 +159,13 @@ record NaiveRules(NaiveState state) {
         .orElseThrow();
   }
 
-  /** An owner's query is no such claim: it gets its own place whenever the backend has one. */
-  private boolean takesLastIdlePlaceFromBetterClaim(Placement pool) {
+  /** An owner's query has no claim to the backend's last place: its own place will keep. */
+  private boolean takesScarceIdlePlaceFromBetterClaim(Placement pool) {
+    int free = state.backendLimit - state.runningQueries();
     return needsIdlePlace(pool)
-        && limits(pool).idle() == 1
+        && limits(pool).idle() <= free
         && eligible()
-            .filter(is(JobKind.LEASE).or(job -> needsIdlePlace(job.placement())))
+            .filter(is(JobKind.LEASE).or(job -> free > 1 || needsIdlePlace(job.placement())))
             .anyMatch(job -> hasBetterClaim(job.placement(), pool));
   }
 
