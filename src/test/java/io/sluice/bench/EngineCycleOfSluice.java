@@ -1,0 +1,116 @@
+package io.sluice.bench;
+
+import io.sluice.engine.Engine;
+import io.sluice.engine.EngineSettings;
+import io.sluice.model.Assignment;
+import io.sluice.model.Command;
+import io.sluice.model.Edition;
+import io.sluice.model.Event;
+import io.sluice.model.Hierarchy;
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobKey;
+import io.sluice.model.JobKind;
+import io.sluice.model.JobRequest;
+import io.sluice.model.JobState;
+import io.sluice.model.Labels;
+import io.sluice.model.Location;
+import io.sluice.model.PerPriority;
+import io.sluice.model.PoolStatus;
+import io.sluice.model.Principal;
+import io.sluice.model.Priority;
+import io.sluice.model.ProjectId;
+import io.sluice.model.ReservationId;
+import io.sluice.model.ReservationSettings;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.Stream;
+
+/**
+ * The cycle at its dearest for the service: every command comes alone, so each has its own advance
+ * and wake time, and the backend is as full as the pool.
+ */
+final class EngineCycleOfSluice implements EngineCycle {
+  private static final ReservationId POOL = ReservationId.parse("admin:US.shared");
+
+  private final Engine engine;
+  private final JobKind kind;
+  private final Queue<JobKey> running = new ArrayDeque<>();
+  private long submitted;
+  private long now;
+
+  EngineCycleOfSluice(JobKind kind, int projects) {
+    this.kind = kind;
+    engine = withOnePool(QUEUED);
+    for (int job = 0; job < LIMIT + QUEUED; job++) {
+      submit(new ProjectId("project-" + job % projects));
+    }
+  }
+
+  /** An engine whose projects all share {@link #LIMIT} places. */
+  static Engine withOnePool(int queueLimit) {
+    var limits = new PerPriority<>(queueLimit, queueLimit);
+    Engine engine = new Engine(new EngineSettings(0, 0, 10, limits, Hierarchy.FLAT), 0, 0);
+    engine.advance(0);
+    Stream.of(
+            new Command.SetBackendLimit(LIMIT),
+            new Command.CreateReservation(
+                POOL,
+                new ReservationSettings(10L * LIMIT, 0, 0, false, Edition.ENTERPRISE, Labels.NONE)),
+            new Command.CreateAssignment(
+                POOL, null, Hierarchy.FLAT.organization(), Assignment.JobType.QUERY))
+        .forEach(command -> engine.handle(command, Principal.ANONYMOUS));
+    return engine;
+  }
+
+  static Command submission(JobKey key, Location location, JobKind kind) {
+    long ttl = kind == JobKind.LEASE ? Duration.ofHours(1).toMillis() : 0;
+    return new Command.Submit(
+        new JobRequest(key, location, kind, Priority.INTERACTIVE, ttl, 0, null), JobDetails.NONE);
+  }
+
+  @Override
+  public void run() {
+    now++;
+    JobKey oldest = running.remove();
+    handle(new Command.Finish(oldest, null));
+    // A request never carries the engine's own instance of a name.
+    submit(new ProjectId(oldest.project().id()));
+  }
+
+  @Override
+  public int running() {
+    return load().running();
+  }
+
+  @Override
+  public int queued() {
+    return load().pending();
+  }
+
+  private PoolStatus.Load load() {
+    return engine.pools().get(0).load().interactive();
+  }
+
+  private void submit(ProjectId project) {
+    handle(
+        submission(new JobKey(project, "job_0123456789abcdef_" + submitted++), Location.US, kind));
+  }
+
+  private void handle(Command command) {
+    consume(engine.advance(now));
+    consume(engine.handle(command, Principal.ANONYMOUS));
+    if (engine.nextWake() <= now) {
+      throw new IllegalStateException("The engine has left work undone.");
+    }
+  }
+
+  private void consume(List<Event> events) {
+    for (Event event : events) {
+      if (event instanceof Event.JobEvent change && change.status().state() == JobState.RUNNING) {
+        running.add(change.status().job().key());
+      }
+    }
+  }
+}
