@@ -161,6 +161,7 @@ tests:
       - series: sluice_dynamic_concurrency_threshold{job="q", instance="a", region="US", pool_type="reservation", pool="admin:US.prod"}
         values: 100x70
     alert_rule_test:
+      - {eval_time: 45m, alertname: SluiceTargetTooLow, exp_alerts: []}
       - eval_time: 60m
         alertname: SluiceTargetTooLow
         exp_alerts:

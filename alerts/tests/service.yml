@@ -107,7 +107,7 @@ tests:
       - series: sluice_leader{job="q", instance="b"}
         values: 0x12
     alert_rule_test:
-      - {eval_time: 5m, alertname: SluiceEngineStalled, exp_alerts: []}
+      - {eval_time: 6m, alertname: SluiceEngineStalled, exp_alerts: []}
       - eval_time: 7m
         alertname: SluiceEngineStalled
         exp_alerts:
@@ -130,9 +130,11 @@ tests:
     input_series:
       - series: sluice_leader{job="q", instance="a"}
         values: 0x10
-      - series: sluice_engine_tick_timestamp_seconds{job="q", instance="a"}
-        values: 0x10
       - series: sluice_watch_last_success_timestamp_seconds{job="q", instance="a", project="alpha"}
+        values: 0+60x10
+      - series: sluice_engine_tick_timestamp_seconds{job="other", instance="c"}
+        values: 0x10
+      - series: sluice_watch_last_success_timestamp_seconds{job="other", instance="c", project="alpha"}
         values: 0+60x10
     alert_rule_test:
       - {eval_time: 10m, alertname: SluiceNoLeader, exp_alerts: []}
@@ -144,6 +146,7 @@ tests:
       - series: sluice_backend_limit_cuts_total{job="q", instance="a"}
         values: 0x4 1x24 2+1x30
     alert_rule_test:
+      - {eval_time: 10m, alertname: SluiceBackendThrottled, exp_alerts: []}
       - {eval_time: 20m, alertname: SluiceBackendThrottled, exp_alerts: []}
       - eval_time: 50m
         alertname: SluiceBackendThrottled

@@ -93,6 +93,16 @@ tests:
     alert_rule_test:
       - {eval_time: 21m, alertname: SluiceQueueStalled, exp_alerts: []}
 
+  - name: the queue was empty in between
+    interval: 1m
+    input_series:
+      - series: sluice_oldest_pending_age_seconds{job="q", instance="a", region="US", pool_type="reservation", pool="admin:US.prod", priority="interactive"}
+        values: 60x4 0x9 60+60x10
+      - series: sluice_jobs_started_total{job="q", instance="a", region="US", pool_type="reservation", pool="admin:US.prod", priority="interactive"}
+        values: 9x25
+    alert_rule_test:
+      - {eval_time: 18m, alertname: SluiceQueueStalled, exp_alerts: []}
+
   - name: a long queue that moves
     interval: 1m
     input_series:
@@ -247,6 +257,7 @@ tests:
         values: 0+10x20
     alert_rule_test:
       - {eval_time: 9m, alertname: SluiceWaitBudgetBurn, exp_alerts: []}
+      - {eval_time: 11m, alertname: SluiceWaitBudgetBurn, exp_alerts: []}
       - eval_time: 15m
         alertname: SluiceWaitBudgetBurn
         exp_alerts:
