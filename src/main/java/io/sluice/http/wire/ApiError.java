@@ -39,6 +39,7 @@ public final class ApiError extends RuntimeException {
     Form form =
         switch (refusal.kind()) {
           case INVALID -> new Form(400, INVALID_ARGUMENT, "invalid");
+          case INVALID_QUERY -> new Form(400, INVALID_ARGUMENT, "invalidQuery");
           case FAILED_PRECONDITION -> new Form(400, "FAILED_PRECONDITION", "failedPrecondition");
           case ADMISSION_DENIED -> new Form(400, INVALID_ARGUMENT, "resourcesExceeded");
           case ACCESS_DENIED -> new Form(403, PERMISSION_DENIED, "accessDenied");
