@@ -115,7 +115,7 @@ public final class Fields {
   public <E extends Enum<E>> Optional<E> constant(
       String name, Class<E> type, ToIntFunction<E> number) {
     return find(name)
-        .filter(value -> value.isContainerNode() || !isZero(value))
+        .filter(value -> !(value.isTextual() || value.isInt()) || !isZero(value))
         .map(
             value -> {
               if (value.isTextual()) {
