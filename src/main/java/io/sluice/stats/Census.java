@@ -27,9 +27,10 @@ final class Census {
   private final Map<PoolSeries, PoolReading> pools = new LinkedHashMap<>();
   private final Map<ProjectSeries, PerPriority<Double>> worstFoldedFill = new HashMap<>();
 
-  Census(Roster roster, QueueState state, List<PoolStatus> statuses) {
+  Census(Roster roster, QueueState state) {
     this.roster = roster;
     this.state = state;
+    List<PoolStatus> statuses = state.pools();
     statuses.forEach(this::nameCrowdedQueues);
     namedProjects = roster.projectNames.named();
 

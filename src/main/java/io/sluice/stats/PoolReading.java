@@ -5,7 +5,6 @@ import io.sluice.model.PoolId;
 import io.sluice.model.PoolStatus;
 import io.sluice.model.PoolStatus.Load;
 import io.sluice.model.QueueState;
-import io.sluice.model.ReservationId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +62,7 @@ final class PoolReading {
     double runningMs = lanes.interactive().running().jobMs() + lanes.batch().running().jobMs();
     return new Snapshot.Pool(
         series.region,
-        id instanceof ReservationId ? Snapshot.PoolType.RESERVATION : Snapshot.PoolType.ON_DEMAND,
+        id == null ? Snapshot.PoolType.ON_DEMAND : Snapshot.PoolType.of(id),
         series.name,
         series.since,
         capacity(state),

@@ -2,14 +2,13 @@ package io.sluice.stats;
 
 import io.sluice.model.Event;
 import io.sluice.model.Job;
+import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Placement;
-import io.sluice.model.PoolStatus;
 import io.sluice.model.Priority;
 import io.sluice.model.Progress;
 import io.sluice.model.QueueState;
 import io.sluice.model.Reservation;
-import java.util.List;
 
 /**
  * The statistics of all queues. Confined to the thread that owns the queues, except for {@link
@@ -19,8 +18,8 @@ public final class QueueStats {
   private final long startedAt;
   private final Roster roster;
   private final Distribution commits = Distribution.ofCommitNanos();
+  private final PlaceSize placeSize = new PlaceSize();
   private long tickedAt;
-  private long slotsPerJob;
   private int backendLimit;
   private long backendLimitCuts;
 
@@ -53,25 +52,20 @@ public final class QueueStats {
   /** The periodic pass. It forgets stale series, so memory is bounded without any snapshot. */
   public void tick(QueueState state) {
     roster.review(state);
+    placeSize.readFrom(state);
     readBackend(state);
     tickedAt = state.now();
   }
 
   /** The state must be the one that the recorded events have led to. */
   public Snapshot snapshot(QueueState state) {
-    List<PoolStatus> statuses = state.pools();
-    for (PoolStatus status : statuses) {
-      int running = status.load().interactive().running() + status.load().batch().running();
-      if (running > 0) {
-        slotsPerJob = status.slots().allocated() / running;
-      }
-    }
-    Census census = new Census(roster, state, statuses);
+    placeSize.readFrom(state);
+    Census census = new Census(roster, state);
     return new Snapshot(
         state.now(),
         startedAt,
         tickedAt,
-        census.pools(slotsPerJob),
+        census.pools(placeSize.slots()),
         census.projects(),
         census.regions(),
         readBackend(state),
@@ -95,6 +89,9 @@ public final class QueueStats {
     Progress.Running run = status.run();
     int running = run == null ? 0 : 1;
     int pending = 1 - running;
+    if (status.state() == JobState.RUNNING) {
+      placeSize.jobRuns();
+    }
 
     if (event instanceof Event.JobSubmitted) {
       stay.add(priority, running, pending, now);

@@ -3,8 +3,10 @@ package io.sluice.stats;
 import io.sluice.model.EndReason;
 import io.sluice.model.Event;
 import io.sluice.model.PerPriority;
+import io.sluice.model.PoolId;
 import io.sluice.model.PoolStatus;
 import io.sluice.model.QueueAllowance;
+import io.sluice.model.ReservationId;
 import io.sluice.model.WaitReason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,11 @@ public record Snapshot(
 
   public enum PoolType {
     RESERVATION,
-    ON_DEMAND
+    ON_DEMAND;
+
+    public static PoolType of(PoolId id) {
+      return id instanceof ReservationId ? RESERVATION : ON_DEMAND;
+    }
   }
 
   /** Why a job left the queue without running. */

@@ -11,6 +11,8 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.sluice.stats.Snapshot;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -57,14 +59,8 @@ final class ProcessMeters implements AutoCloseable {
     timer.record(nanos, TimeUnit.NANOSECONDS);
   }
 
-  void write(java.io.OutputStream out, String contentType, QueueCollector queues)
-      throws java.io.IOException {
-    registry.getPrometheusRegistry().register(queues);
-    try {
-      registry.scrape(out, contentType);
-    } finally {
-      registry.getPrometheusRegistry().unregister(queues);
-    }
+  void write(OutputStream out, TextFormat format) throws IOException {
+    registry.scrape(out, format.contentType);
   }
 
   @Override

@@ -13,16 +13,15 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Renders scrapes in the format and the encoding that the client asks for. */
+/** Renders scrapes in the format and the encoding that the client asks for. For one thread. */
 final class Scraper {
   private static final Pattern ZERO_QUALITY = Pattern.compile(";\\s*q=0(\\.0*)?\\s*(;|$)");
 
-  private static final String TEXT = "text/plain; version=0.0.4; charset=utf-8";
-  private static final String OPEN_METRICS =
-      "application/openmetrics-text; version=1.0.0; charset=utf-8";
-
   private final List<Table<?>> tables;
   private final ProcessMeters meters;
+
+  // Kept between scrapes: growing to megabytes each time would be most of their garbage.
+  private final ByteArrayOutputStream body = new ByteArrayOutputStream();
 
   Scraper(List<Table<?>> tables, ProcessMeters meters) {
     this.tables = tables;
@@ -30,15 +29,22 @@ final class Scraper {
   }
 
   Scrape render(Snapshot snapshot, @Nullable String accept, @Nullable String acceptEncoding) {
-    String format = offers(accept, "application/openmetrics-text") ? OPEN_METRICS : TEXT;
+    TextFormat format =
+        offers(accept, "application/openmetrics-text")
+            ? TextFormat.OPEN_METRICS
+            : TextFormat.PROMETHEUS;
     boolean gzip = offers(acceptEncoding, "gzip");
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    body.reset();
     try (OutputStream out = gzip ? new QuickGzip(body) : body) {
-      meters.write(out, format, new QueueCollector(tables, snapshot));
+      TextWriter writer = new TextWriter(out, format);
+      for (Table<?> table : tables) {
+        writer.write(table, snapshot);
+      }
+      meters.write(out, format); // Last, since it writes the line that ends OpenMetrics.
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Scrape(format, gzip, body.toByteArray());
+    return new Scrape(format.contentType, gzip, body.toByteArray());
   }
 
   private static boolean offers(@Nullable String header, String choice) {

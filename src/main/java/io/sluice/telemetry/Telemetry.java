@@ -20,12 +20,17 @@ public final class Telemetry implements AutoCloseable {
   private final Supplier<CompletableFuture<Snapshot>> source;
   private final ProcessMeters meters = new ProcessMeters();
   private final Scraper scraper;
+  private final @Nullable OtlpExport otlp;
   private final Semaphore scrapes = new Semaphore(MOST_SCRAPES);
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(work -> daemon("sluice-telemetry", work));
 
-  private Telemetry(Supplier<CompletableFuture<Snapshot>> source, List<Table<?>> tables) {
+  private Telemetry(
+      Supplier<CompletableFuture<Snapshot>> source,
+      List<Table<?>> tables,
+      @Nullable OtlpExport otlp) {
     this.source = source;
+    this.otlp = otlp;
     this.scraper = new Scraper(tables, meters);
     thread.execute(meters::bindJvm);
   }
@@ -41,7 +46,10 @@ public final class Telemetry implements AutoCloseable {
       Supplier<CompletableFuture<Snapshot>> source,
       String version,
       Map<String, String> environment) {
-    return new Telemetry(source, MetricCatalogue.tables(version));
+    List<Table<?>> tables = MetricCatalogue.tables(version);
+    OtlpSettings otlp = OtlpSettings.from(environment).orElse(null);
+    return new Telemetry(
+        source, tables, otlp == null ? null : new OtlpExport(otlp, source, tables, version));
   }
 
   /** Answers a scrape with those request headers. Fails as the source does, or with a refusal. */
@@ -67,10 +75,18 @@ public final class Telemetry implements AutoCloseable {
   }
 
   /** Takes the events of each commit, and never blocks. */
-  public void committed(List<Event> events) {}
+  public void committed(List<Event> events) {
+    if (otlp != null) {
+      otlp.committed(events);
+    }
+  }
 
+  /** Sends the last spans, and the last metrics if the source still answers, within 3 seconds. */
   @Override
   public void close() {
+    if (otlp != null) {
+      otlp.close();
+    }
     thread.shutdownNow();
     meters.close();
   }
