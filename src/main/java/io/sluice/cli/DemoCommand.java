@@ -4,6 +4,7 @@ import io.sluice.cli.config.Configuration;
 import io.sluice.client.LeaseApi;
 import io.sluice.client.Load;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,12 +24,12 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
     try (Server server = new Server(options, out)) {
-      String url =
+      URI url =
           server.start(
               Configuration.parse(DemoScenario.CONFIGURATION),
               server.temporaryFolder(),
               /* allowUnauthenticated= */ false);
-      try (Load load = Load.start(new LeaseApi(url, null), DemoScenario.WORKLOADS)) {
+      try (Load load = Load.start(new LeaseApi(url.toString(), null), DemoScenario.WORKLOADS)) {
         out.print(guide(url));
         out.flush();
         server.awaitStop();
@@ -37,10 +38,10 @@ final class DemoCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static String guide(String url) {
+  private static String guide(URI url) {
     return """
 
-      Six projects are loading it in waves: their jobs run, queue, time out and are refused.
+      Seven projects are loading it in waves: their jobs run, queue, time out and are refused.
 
         Metrics         %1$s/metrics
         Pools           %1$s/api/v1/pools

@@ -48,6 +48,8 @@ final class DemoScenario {
           // On demand, and impatient: its jobs time out.
           workload("research", "EU", INTERACTIVE, 0.2, 3, 90, 4),
           workload("research", "EU", BATCH, 0.1, 0.6, 140, 5),
+          // On demand, and all batch: it waits beside the places that are kept for others.
+          workload("backfill", "EU", BATCH, 0.1, 1.5, 160, 4),
           // On demand, with queueing off: its jobs start at once or are denied.
           workload("checkout", "US", INTERACTIVE, 0.4, 3, 75, 2));
 

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
@@ -47,8 +48,8 @@ final class Server implements AutoCloseable {
     return temporary.path();
   }
 
-  /** Returns the URL at which it now serves. */
-  String start(Configuration configuration, Path data, boolean allowUnauthenticated) {
+  /** Returns where it now serves. */
+  URI start(Configuration configuration, Path data, boolean allowUnauthenticated) {
     HttpSettings http =
         new HttpSettings(
             options.listenOr(configuration.listen()),
@@ -76,7 +77,7 @@ final class Server implements AutoCloseable {
         Version.number(),
         api.url());
     out.flush();
-    return api.url().toString();
+    return api.url();
   }
 
   /**
@@ -102,10 +103,13 @@ final class Server implements AutoCloseable {
     }
   }
 
-  /** Returns at a signal, and refuses to go on when the service has stopped by itself. */
+  /** Stops the service at a signal. Refuses if a commit has failed, be it the very last. */
   void awaitStop() {
+    AdmissionService running = requireNonNull(service);
     try {
-      CompletableFuture.anyOf(signalled, requireNonNull(service).stopped()).join();
+      CompletableFuture.anyOf(signalled, running.stopped()).join();
+      running.close();
+      running.stopped().join();
     } catch (CompletionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new Refusal(

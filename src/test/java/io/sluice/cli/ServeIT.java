@@ -11,6 +11,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,6 +96,26 @@ class ServeIT {
     assertThat(refusalOf(SluiceJar.serveCommand(home, "\nqueue_limit: {batch: 1}", 0)))
         .contains("sluice.yaml, line 2, queue_limit: Unknown key. Did you mean queue_limits?");
     assertThat(home.resolve("data")).doesNotExist();
+  }
+
+  @Test
+  void aFailedCommitEndsTheProcessWithItsCause() {
+    ProcessBuilder command = SluiceJar.serveCommand(home, "", 0);
+    // No file may grow past a few megabytes, which is to the store as a full disk is.
+    command.command().addAll(0, List.of("sh", "-c", "ulimit -f 4096 && exec \"$@\"", "sh"));
+    try (SluiceJar jar = SluiceJar.start(command)) {
+      await()
+          .atMost(Child.PATIENCE)
+          .pollInterval(Duration.ofMillis(1))
+          .until(() -> jar.api().post(LEASES, "{'priority': 'BATCH'}").status() == 503);
+
+      assertThat(jar.child().awaitExit()).isEqualTo(1);
+      assertThat(jar.child().output().lines().skip(2))
+          .singleElement()
+          .asString()
+          .startsWith("sluice: Stopped")
+          .contains("disk");
+    }
   }
 
   @Test

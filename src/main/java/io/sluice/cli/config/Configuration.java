@@ -3,11 +3,13 @@ package io.sluice.cli.config;
 import io.sluice.engine.EngineSettings;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;
+import io.sluice.model.Refusal;
 import io.sluice.service.Declarations;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.StoreSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -76,8 +78,23 @@ public record Configuration(
   private static StoreSettings store(Section root) {
     return new StoreSettings(
         root.find("data").map(Value::asPath).orElse(DEFAULT_DATA),
-        root.parsed("history_retention", Quantities::duration, StoreSettings.DEFAULT_RETENTION),
-        root.parsed("history_max_bytes", Quantities::bytes, StoreSettings.DEFAULT_MAX_BYTES));
+        root.parsed(
+            "history_retention",
+            text -> notZero(Quantities.duration(text), Duration.ZERO),
+            StoreSettings.DEFAULT_RETENTION),
+        root.parsed(
+            "history_max_bytes",
+            text -> notZero(Quantities.bytes(text), 0L),
+            StoreSettings.DEFAULT_MAX_BYTES));
+  }
+
+  /** Elsewhere 0 often means no limit. Here it would erase the history. */
+  private static <T> T notZero(T limit, T zero) {
+    if (limit.equals(zero)) {
+      throw Refusal.invalid(
+          "A limit of 0 would keep no history. To keep it all, give a large one.");
+    }
+    return limit;
   }
 
   private static StatsSettings stats(Section metrics) {

@@ -198,6 +198,8 @@ class ConfigurationTest {
         fault("queue_limits: {batch: ${N}}", "line 1", "put \"${NAME}\" in quotes"),
         fault("listen: a:b:c", "line 1, listen", "a:b:c"),
         fault("history_retention: 30", "line 1, history_retention", "a number and a unit"),
+        fault("history_retention: 0", "line 1, history_retention", "keep no history"),
+        fault("history_max_bytes: 0GB", "line 1, history_max_bytes", "keep no history"),
         fault("capacity: 5", "line 1, capacity", "must be a mapping"),
         fault(
             "capacity:\n  on_demand_slots: 1\n  committed_slots: -1\n  min_slots_per_job: 1",

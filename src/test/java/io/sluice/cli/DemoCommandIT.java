@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-class DemoIT {
+class DemoCommandIT {
   @Test
   void everyKindOfFateIsSoonCountedAndItsSuggestedCommandWorks() {
     try (SluiceJar demo = SluiceJar.start(SluiceJar.command("demo", "--listen=127.0.0.1:0"))) {
