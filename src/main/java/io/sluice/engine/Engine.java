@@ -1,5 +1,9 @@
 package io.sluice.engine;
 
+import io.sluice.backend.Backend;
+import io.sluice.model.JobFilter;
+
+
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.EndReason;
@@ -186,6 +190,11 @@ public final class Engine implements QueueState {
       throw Refusal.notFound("Reservation " + id);
     }
     return readings.page(named, afterSequence, pageSize);
+  }
+
+  /** The first unfinished jobs that a filter wants, newest first. */
+  public List<JobStatus> jobs(JobFilter filter, int most) {
+    return Readings.listing(pools.tenants(), filter, most);
   }
 
   public Catalog catalog() {

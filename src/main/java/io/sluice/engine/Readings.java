@@ -1,5 +1,11 @@
 package io.sluice.engine;
 
+import io.sluice.model.JobFilter;
+import io.sluice.model.JobState;
+import io.sluice.model.JobStatus;
+import java.util.Collection;
+
+
 import static java.util.Comparator.comparingLong;
 
 import io.sluice.model.JobKind;
@@ -67,32 +73,30 @@ final class Readings {
         new JobView.Waiting(queue.position(live.job), barrier == null ? otherwise : barrier));
   }
 
-  /** Merges the pools' sorted lists, so a page costs its own size and a search for each project. */
   List<JobView> page(List<Pool> pools, long afterSequence, int size) {
-    record Cursor(JobList list, int index) {
-      LiveJob job() {
-        return list.get(index);
-      }
-    }
-    long first = Math.min(afterSequence, step.lastSequence) + 1;
-    var cursors = new PriorityQueue<Cursor>(comparingLong(cursor -> cursor.job().job.sequence()));
-    Consumer<Cursor> offer =
-        cursor -> {
-          if (cursor.index < cursor.list.size()) {
-            cursors.add(cursor);
-          }
-        };
-    pools.stream()
-        .flatMap(pool -> pool.queues.stream())
-        .flatMap(queue -> Stream.concat(Stream.of(queue.running), queue.lanes.stream()))
-        .forEach(list -> offer.accept(new Cursor(list, list.countBefore(first))));
-    List<JobView> page = new ArrayList<>();
-    while (page.size() < size && !cursors.isEmpty()) {
-      Cursor cursor = cursors.remove();
-      page.add(view(cursor.job()));
-      offer.accept(new Cursor(cursor.list, cursor.index + 1));
-    }
-    return page;
+    Stream<JobList> lists =
+        pools.stream().flatMap(pool -> pool.queues.stream()).flatMap(JobMerge::listsOf);
+    return JobMerge.forward(lists, job -> job.sequence() <= afterSequence)
+        .limit(size)
+        .map(this::view)
+        .toList();
+  }
+
+  static List<JobStatus> listing(Collection<Tenant> tenants, JobFilter filter, int size) {
+    Stream<JobList> lists =
+        tenants.stream()
+            .filter(tenant -> tenant.id.project().equals(filter.project()))
+            .flatMap(tenant -> tenant.queues.stream())
+            .flatMap(JobMerge::listsOf)
+            .filter(
+                list ->
+                    filter.states().contains(list instanceof Lane ? JobState.PENDING : JobState.RUNNING));
+    return JobMerge.backward(lists, filter::isEarlyEnough)
+        .takeWhile(live -> live.job.createdAt() >= filter.createdFrom())
+        .filter(live -> filter.wantsCreatorOf(live.job))
+        .limit(size)
+        .map(LiveJob::status)
+        .toList();
   }
 
   /** Shows the threshold that binds: while interactive jobs wait, running equals the limit. */

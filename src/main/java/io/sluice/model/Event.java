@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ public sealed interface Event {
 
   /** A job ended, after running or straight from the queue. */
   record JobEnded(long at, JobStatus status) implements JobEvent {}
+
+  /** A job was done without meeting the queue. It is stored and not counted. */
+  record JobBypassed(long at, JobStatus status, JobDetails details) implements Event {}
 
   /** A valid job was refused on arrival. It is counted and not stored. */
   record JobRejected(long at, JobRequest request, PoolId pool, RejectReason reason)

@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
@@ -14,9 +16,11 @@ public final class GeneratedIds {
   private GeneratedIds() {}
 
   public static String next(long now) {
-    return PREFIX
-        + HEX.toHexDigits(now, TIME_DIGITS)
-        + HEX.toHexDigits(ThreadLocalRandom.current().nextLong());
+    return of(now, ThreadLocalRandom.current().nextLong());
+  }
+
+  public static String of(long time, long bits) {
+    return PREFIX + HEX.toHexDigits(time, TIME_DIGITS) + HEX.toHexDigits(bits);
   }
 
   /** The time in an id of this form; empty for any other id. */

@@ -1,9 +1,11 @@
 package io.sluice.model;
 
+
+
 /**
  * What was fixed when a job was accepted.
  *
- * @param sequence its place in the order of all submissions
+ * @param sequence its place in the order of all submissions; 0 if it bypassed the queue
  * @param queueTimeout the timeout in force at that moment; later changes do not reach it
  */
 public record Job(

@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,16 @@ public record JobFilter(
     @Nullable Cursor after,
     int pageSize) {
 
-  /** A job's place in a listing. */
+  /** Whether the job is neither too new nor on an earlier page. */
+  public boolean isEarlyEnough(Job job) {
+    return job.createdAt() <= createdUntil && (after == null || job.sequence() < after.sequence);
+  }
+
+  public boolean wantsCreatorOf(Job job) {
+    return creator == null || creator.equals(job.creator());
+  }
+
+  /** A job's place in a listing. Later jobs have higher sequence numbers and no earlier times. */
   public record Cursor(long createdAt, long sequence) {
     public static Cursor at(Job job) {
       return new Cursor(job.createdAt(), job.sequence());

@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import org.jspecify.annotations.Nullable;
 
 /** How far a job has come. */
@@ -25,6 +27,10 @@ public sealed interface Progress {
     @Override
     public JobState state() {
       return JobState.RUNNING;
+    }
+
+    public Running triedAgain() {
+      return new Running(startedAt, tries + 1, stopping);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.sluice.model;
 
+
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,11 @@ public record QuerySpec(
       Checks.storable("default dataset", defaultDataset, 1024);
     }
     parameters = List.copyOf(parameters);
+  }
+
+  /** Roughly how much memory it takes. */
+  public long characters() {
+    return text.length() + (parameters.isEmpty() ? 0L : parameters.toString().length());
   }
 
   public static QuerySpec of(String text) {

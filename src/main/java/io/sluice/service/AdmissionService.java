@@ -1,53 +1,54 @@
 package io.sluice.service;
 
-import io.sluice.engine.Engine;
+
+
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
 import io.sluice.model.GeneratedIds;
 import io.sluice.model.JobError;
+import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
+import io.sluice.model.JobPage;
+import io.sluice.model.JobRecord;
+import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.PoolId;
 import io.sluice.model.PoolStatus;
 import io.sluice.model.Principal;
 import io.sluice.model.ProjectId;
-import io.sluice.stats.QueueStats;
+import io.sluice.model.Refusal;
 import io.sluice.stats.Snapshot;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The running service: a writer that decides, a committer that stores, and a reader of history. */
-public final class AdmissionService implements Admission, AutoCloseable {
-  private final Store store;
+/**
+ * The service. It exists before it {@linkplain #lead leads}, so that everything around it can be
+ * wired and listening first; until then it refuses requests as unavailable.
+ */
+public final class AdmissionService implements QueryAdmission, AutoCloseable {
+  private final ServiceSettings settings;
   private final TimeSource time;
-  private final Inbox inbox = new Inbox();
-  private final Committer committer;
-  private final HistoryReader history;
-  private final Term term;
-  private final JobRequests jobs;
-  private final Writer writer;
+  private final List<Consumer<List<Event>>> listeners = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private volatile @Nullable Leadership leadership;
+  private Command.SetBackendLimit backendLimit = new Command.SetBackendLimit(0);
 
-  private AdmissionService(ServiceSettings settings, Store store, TimeSource time) {
-    this.store = store;
+  public AdmissionService(ServiceSettings settings, TimeSource time) {
+    this.settings = settings;
     this.time = time;
-    Store.Checkpoint checkpoint = store.checkpoint();
-    SteadyClock clock = new SteadyClock(time, checkpoint.time());
-    Engine engine = new Engine(settings.engine(), clock.now(), checkpoint.lastSequence());
-    QueueStats stats = new QueueStats(settings.stats(), engine.now());
-    committer = new Committer(store, stats::commitTook, this::fail);
-    history = new HistoryReader(store);
-    term = new Term(engine, stats, settings.maxUnfinishedJobs(), inbox, committer, history);
-    jobs = new JobRequests(term);
-    writer = new Writer(inbox, clock, term, this::fail);
+  }
+
+  public static AdmissionService start(ServiceSettings settings, Store store, TimeSource time) {
+    AdmissionService service = new AdmissionService(settings, time);
+    service.lead(store);
+    return service;
   }
 
   /**
@@ -56,45 +57,19 @@ public final class AdmissionService implements Admission, AutoCloseable {
    *
    * @throws Refusal if a declaration cannot be applied, in which case none has been
    */
-  public static AdmissionService start(ServiceSettings settings, Store store, TimeSource time) {
-    AdmissionService service;
+  public synchronized void lead(Store store) {
+    Leadership next;
     try {
-      service = new AdmissionService(settings, store, time);
-      Term term = service.term;
-      term.recover(store);
-      new Reconciler(term.engine.catalog(), each -> term.execute(each, Principal.CONFIGURATION))
-          .apply(settings.declarations());
+      next =
+          new Leadership(
+              settings, store, time, events -> listeners.forEach(each -> each.accept(events)));
     } catch (RuntimeException e) {
       store.close();
       throw e;
     }
-    service.committer.start();
-    new Thread(service::work, "sluice-writer").start();
-    return service;
-  }
-
-  private void work() {
-    writer.run();
-    try {
-      committer.finish();
-      history.finish();
-    } catch (InterruptedException e) {
-      fail(e);
-    } finally {
-      store.close();
-      Throwable cause = failure.get();
-      if (cause == null) {
-        stopped.complete(null);
-      } else {
-        stopped.completeExceptionally(cause);
-      }
-    }
-  }
-
-  /** Memory may now be ahead of the store. Stopping lets a restart begin from the truth. */
-  private void fail(Throwable cause) {
-    failure.compareAndSet(null, cause);
-    writer.stop();
+    next.term.setBackendLimit(backendLimit);
+    leadership = next;
+    next.start(stopped);
   }
 
   @Override
@@ -104,77 +79,107 @@ public final class AdmissionService implements Admission, AutoCloseable {
 
   @Override
   public CompletableFuture<JobView> submitNew(Principal by, Command.Submit submit, long waitMs) {
-    return inbox.request(reply -> jobs.submitNew(by, submit, waitMs, reply));
+    return request((leader, reply) -> leader.jobs.submitNew(by, submit, waitMs, reply));
   }
 
   @Override
   public CompletableFuture<JobView> submit(Principal by, Command.Submit submit, long waitMs) {
-    return inbox.request(reply -> jobs.submit(by, submit, waitMs, reply));
+    return request((leader, reply) -> leader.jobs.submit(by, submit, waitMs, reply));
   }
 
   @Override
   public CompletableFuture<JobView> job(Principal by, JobKey key) {
-    return inbox.request(reply -> jobs.read(key, reply));
+    return awaitEnd(by, key, 0);
+  }
+
+  @Override
+  public CompletableFuture<JobView> awaitEnd(Principal by, JobKey key, long waitMs) {
+    return request((leader, reply) -> leader.jobs.awaitEnd(key, waitMs, reply));
   }
 
   @Override
   public CompletableFuture<JobView> renew(Principal by, JobKey key, long waitMs) {
-    return inbox.request(reply -> jobs.renew(key, waitMs, reply));
+    return request((leader, reply) -> leader.jobs.renew(key, waitMs, reply));
   }
 
   @Override
-  public CompletableFuture<JobView> finish(Principal by, JobKey key, @Nullable JobError error) {
-    return inbox.request(reply -> jobs.execute(by, key, new Command.Finish(key, error), reply));
+  public CompletableFuture<JobView> finish(Principal by, JobKey key, @Nullable JobError failure) {
+    return request((leader, reply) -> leader.jobs.finish(by, key, failure, reply));
   }
 
   @Override
   public CompletableFuture<JobView> cancel(Principal by, JobKey key) {
-    return inbox.request(reply -> jobs.execute(by, key, new Command.Cancel(key), reply));
+    return request((leader, reply) -> leader.jobs.cancel(by, key, reply));
+  }
+
+  @Override
+  public CompletableFuture<JobStatus> bypassQueue(Principal by, Command.Submit submit, Work work) {
+    return request((leader, reply) -> leader.jobs.bypassQueue(by, submit, work, reply));
+  }
+
+  @Override
+  public void queryEnded(JobKey key, @Nullable JobError failure) {
+    post(term -> term.execute(new Command.Finish(key, failure), Principal.ANONYMOUS));
+  }
+
+  @Override
+  public synchronized void setBackendLimit(Command.SetBackendLimit limit) {
+    backendLimit = limit;
+    post(term -> term.setBackendLimit(limit));
+  }
+
+  @Override
+  public CompletableFuture<JobRecord> withDetails(JobStatus status) {
+    return read(
+        store ->
+            new JobRecord(
+                status,
+                store
+                    .details(status.job())
+                    .orElseThrow(() -> Refusal.notFound("Job " + status.job().key()))));
+  }
+
+  @Override
+  public CompletableFuture<JobPage> list(Principal by, JobFilter filter) {
+    return ask(term -> term.engine.jobs(filter, filter.pageSize() + 1))
+        .thenCompose(unfinished -> read(store -> store.list(filter, unfinished)));
   }
 
   @Override
   public CompletableFuture<List<Event.AdminEvent>> administer(Principal by, Command.Admin command) {
-    return ask(
-        () ->
-            term.execute(command, by).stream()
-                .filter(Event.AdminEvent.class::isInstance)
-                .map(Event.AdminEvent.class::cast)
-                .toList());
+    return ask(term -> term.administer(command, by));
   }
 
   @Override
   public <T> CompletableFuture<T> catalog(Principal by, Function<Catalog, T> reader) {
-    return ask(() -> reader.apply(term.engine.catalog()));
+    return ask(term -> reader.apply(term.engine.catalog()));
   }
 
   @Override
   public CompletableFuture<List<PoolStatus>> pools(Principal by) {
-    return ask(term.engine::pools);
+    return ask(term -> term.engine.pools());
   }
 
   @Override
   public CompletableFuture<List<JobView>> poolJobs(
       Principal by, PoolId pool, long afterSequence, int pageSize) {
-    return ask(() -> term.engine.jobs(pool, afterSequence, pageSize));
+    return ask(term -> term.engine.jobs(pool, afterSequence, pageSize));
   }
 
   /** The metrics, with everything that was acknowledged before this call. */
   public CompletableFuture<Snapshot> snapshot() {
-    return ask(() -> term.stats.snapshot(term.engine));
+    return ask(term -> term.stats.snapshot(term.engine));
   }
 
-  private <T> CompletableFuture<T> ask(Supplier<T> question) {
-    return inbox.request(reply -> term.answer(reply, question.get()));
-  }
-
-  /** The listener gets each commit's events, in order, on the committer's thread. */
+  @Override
   public void onCommit(Consumer<List<Event>> listener) {
-    committer.addListener(listener);
+    listeners.add(listener);
   }
 
   @Override
   public boolean isReady() {
-    return !writer.isStopping();
+    Leadership leader = leadership;
+    return leader != null && !leader.isStopping();
   }
 
   /** Completes once the service has stopped; with the cause, if it was not asked to. */
@@ -185,7 +190,34 @@ public final class AdmissionService implements Admission, AutoCloseable {
   /** Answers the open polls, commits what was decided, and closes the store. */
   @Override
   public void close() {
-    writer.stop();
-    stopped.exceptionally(reportedByStopped -> null).join();
+    Leadership leader = leadership;
+    if (leader != null) {
+      leader.stop();
+      stopped.exceptionally(reportedByStopped -> null).join();
+    }
+  }
+
+  private <T> CompletableFuture<T> ask(Function<Term, T> question) {
+    return request((leader, reply) -> leader.term.answer(reply, question.apply(leader.term)));
+  }
+
+  private <T> CompletableFuture<T> request(BiConsumer<Leadership, CompletableFuture<T>> work) {
+    return asLeader(leader -> leader.inbox.request(reply -> work.accept(leader, reply)));
+  }
+
+  private <T> CompletableFuture<T> read(Function<Store, T> question) {
+    return asLeader(leader -> leader.history.read(question));
+  }
+
+  private <T> CompletableFuture<T> asLeader(Function<Leadership, CompletableFuture<T>> work) {
+    Leadership leader = leadership;
+    return leader == null ? CompletableFuture.failedFuture(Refusals.starting()) : work.apply(leader);
+  }
+
+  private void post(Consumer<Term> work) {
+    Leadership leader = leadership;
+    if (leader != null) {
+      leader.inbox.post(() -> work.accept(leader.term));
+    }
   }
 }

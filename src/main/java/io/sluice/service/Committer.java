@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+
+
 import io.sluice.model.Event;
 import io.sluice.store.Store;
 import java.util.ArrayList;
@@ -21,7 +23,7 @@ final class Committer {
   private final Store store;
   private final LongConsumer commitTook;
   private final Consumer<Throwable> onFailure;
-  private final List<Consumer<List<Event>>> listeners = new CopyOnWriteArrayList<>();
+  private final Consumer<List<Event>> onCommit;
   private final Thread thread = new Thread(this::run, "sluice-committer");
 
   // Guarded by this.
@@ -34,7 +36,8 @@ final class Committer {
   private volatile long freeBytes;
   private boolean hasMoreToPrune;
 
-  Committer(Store store, LongConsumer commitTook, Consumer<Throwable> onFailure) {
+  Committer(Store store, LongConsumer commitTook, Consumer<List<Event>> onCommit, Consumer<Throwable> onFailure) {
+    this.onCommit = onCommit;
     this.store = store;
     this.commitTook = commitTook;
     this.onFailure = onFailure;
@@ -45,9 +48,7 @@ final class Committer {
     thread.start();
   }
 
-  void addListener(Consumer<List<Event>> listener) {
-    listeners.add(listener);
-  }
+  
 
   /** The number of the last batch whose events the store has. */
   long lastCommitted() {
@@ -131,7 +132,7 @@ final class Committer {
       batch.release();
     }
     if (!events.isEmpty()) {
-      listeners.forEach(listener -> listener.accept(events));
+      onCommit.accept(events);
     }
     return events.size();
   }

@@ -1,16 +1,18 @@
 package io.sluice.service;
 
-import io.sluice.model.JobKey;
-import io.sluice.model.JobStatus;
+
+
 import io.sluice.store.Store;
-import java.util.List;
-import java.util.Map;
+import io.sluice.store.StoreException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
-/** Asks the store for finished jobs on a thread of its own, many to a transaction. */
+import java.util.concurrent.RejectedExecutionException;
+
+/** Reads the store on a thread of its own. */
 final class HistoryReader {
   private static final System.Logger LOG = System.getLogger(HistoryReader.class.getName());
 
@@ -22,14 +24,22 @@ final class HistoryReader {
     this.store = store;
   }
 
-  CompletableFuture<Map<JobKey, JobStatus>> find(List<JobKey> keys) {
-    return CompletableFuture.supplyAsync(() -> store.findFinished(keys), thread)
-        .whenComplete(
-            (found, error) -> {
-              if (error != null) {
-                LOG.log(System.Logger.Level.WARNING, error.getMessage());
-              }
-            });
+  /** A failed read fails only its own request: nothing has changed, so the service can go on. */
+  <T> CompletableFuture<T> read(Function<Store, T> question) {
+    try {
+      return CompletableFuture.supplyAsync(() -> answer(question), thread);
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.failedFuture(Refusals.stopping());
+    }
+  }
+
+  private <T> T answer(Function<Store, T> question) {
+    try {
+      return question.apply(store);
+    } catch (StoreException e) {
+      LOG.log(System.Logger.Level.WARNING, e.getMessage());
+      throw Refusals.historyUnreadable();
+    }
   }
 
   void finish() throws InterruptedException {

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+
+
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.engine.Engine;
@@ -96,7 +98,7 @@ final class JobDirectory {
     toAsk = new ArrayList<>();
     asking = true;
     var unused =
-        history.find(keys).whenComplete((found, error) -> inbox.post(() -> resume(keys, found)));
+        history.read(store -> store.findFinished(keys)).whenComplete((found, error) -> inbox.post(() -> resume(keys, found)));
   }
 
   void abandon() {
@@ -117,7 +119,7 @@ final class JobDirectory {
 
   private @Nullable JobView current(JobKey key, @Nullable Map<JobKey, JobStatus> found) {
     if (found == null) {
-      throw new Refusal(Refusal.Kind.UNAVAILABLE, "The job history cannot be read. Try again.");
+      throw Refusals.historyUnreadable();
     }
     JobStatus stored = found.get(key);
     return stored == null ? inMemory(key) : JobView.ended(stored);

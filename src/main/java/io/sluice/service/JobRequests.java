@@ -2,15 +2,21 @@ package io.sluice.service;
 
 import io.sluice.model.Command;
 import io.sluice.model.Event;
+import io.sluice.model.Job;
+import io.sluice.model.JobError;
 import io.sluice.model.JobKey;
+import io.sluice.model.JobKind;
 import io.sluice.model.JobRequest;
 import io.sluice.model.JobState;
+import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.PoolId;
 import io.sluice.model.Principal;
 import io.sluice.model.Refusal;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /** What clients ask about single jobs. Runs on the writer's thread. */
 final class JobRequests {
@@ -21,19 +27,10 @@ final class JobRequests {
   }
 
   void submit(Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
-    term.directory.find(
-        submit.request().key(),
-        reply,
-        existing -> {
-          if (existing != null) {
-            throw Refusal.duplicate("Job " + existing.status().job().request().qualifiedId());
-          }
-          submitNew(by, submit, waitMs, reply);
-        });
+    claim(submit.request().key(), reply, () -> submitNew(by, submit, waitMs, reply));
   }
 
-  void submitNew(
-      Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
+  void submitNew(Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
     JobRequest request = submit.request();
     Refusal noRoom = term.room.refusalFor(request.key());
     if (noRoom != null) {
@@ -50,33 +47,90 @@ final class JobRequests {
             term.engine.allowance(request.regionalProject()).get(request.priority()).limit());
       }
     }
-    term.answerAfterWait(request.key(), waitMs, reply);
+    awaitTurn(request.key(), waitMs, reply);
   }
 
-  void read(JobKey key, CompletableFuture<JobView> reply) {
-    withJob(key, reply, job -> term.answer(reply, job));
+  void bypassQueue(
+      Principal by,
+      Command.Submit submit,
+      QueryAdmission.Work work,
+      CompletableFuture<JobStatus> reply) {
+    claim(
+        submit.request().key(),
+        reply,
+        () -> {
+          JobError failure = work.run(command -> term.administer(command, by));
+          long now = term.engine.now();
+          JobStatus status = JobStatus.bypassed(submit.request(), by, now, failure);
+          term.record(new Event.JobBypassed(now, status, submit.details()));
+          term.answer(reply, status);
+        });
   }
 
-  void renew(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
-    change(key, waitMs, reply, () -> term.renew(key));
-  }
-
-  void execute(Principal by, JobKey key, Command command, CompletableFuture<JobView> reply) {
-    change(key, 0, reply, () -> term.execute(command, by));
-  }
-
-  /** Changes an unfinished job. A finished one is answered as it is, so repeating is harmless. */
-  private void change(JobKey key, long waitMs, CompletableFuture<JobView> reply, Runnable change) {
+  void awaitEnd(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
     withJob(
         key,
         reply,
         job -> {
-          if (job.status().state() == JobState.DONE) {
+          if (waitMs == 0 || job.status().state() == JobState.DONE) {
             term.answer(reply, job);
           } else {
-            change.run();
-            term.answerAfterWait(key, waitMs, reply);
+            term.polls.awaitEnd(key, term.engine.now() + waitMs, reply);
           }
+        });
+  }
+
+  void renew(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
+    withJob(key, reply, job -> change(lease(job), waitMs, reply, () -> term.renew(key)));
+  }
+
+  void finish(Principal by, JobKey key, @Nullable JobError failure, CompletableFuture<JobView> reply) {
+    Command finish = new Command.Finish(key, failure);
+    withJob(key, reply, job -> change(lease(job), 0, reply, () -> term.execute(finish, by)));
+  }
+
+  void cancel(Principal by, JobKey key, CompletableFuture<JobView> reply) {
+    withJob(key, reply, job -> change(job, 0, reply, () -> term.execute(new Command.Cancel(key), by)));
+  }
+
+  /** Changes an unfinished job. A finished one is answered as it is, so repeating is harmless. */
+  private void change(JobView job, long waitMs, CompletableFuture<JobView> reply, Runnable change) {
+    if (job.status().state() == JobState.DONE) {
+      term.answer(reply, job);
+    } else {
+      change.run();
+      awaitTurn(job.status().job().key(), waitMs, reply);
+    }
+  }
+
+  private void awaitTurn(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
+    JobView job = requireNonNull(term.directory.inMemory(key));
+    if (waitMs == 0 || job.status().state() != JobState.PENDING) {
+      term.answer(reply, job);
+    } else {
+      term.polls.awaitTurn(key, term.engine.now() + waitMs, reply);
+    }
+  }
+
+  private static JobView lease(JobView view) {
+    Job job = view.status().job();
+    if (job.kind() != JobKind.LEASE) {
+      throw Refusal.invalid(
+          "Job %s is a query, not a lease: it cannot be renewed or finished, only cancelled."
+              .formatted(job.request().qualifiedId()));
+    }
+    return view;
+  }
+
+  private void claim(JobKey key, CompletableFuture<?> reply, Runnable then) {
+    term.directory.find(
+        key,
+        reply,
+        existing -> {
+          if (existing != null) {
+            throw Refusal.duplicate("Job " + existing.status().job().request().qualifiedId());
+          }
+          then.run();
         });
   }
 

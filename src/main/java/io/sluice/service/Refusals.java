@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+
+
 import io.sluice.model.Event;
 import io.sluice.model.JobRequest;
 import io.sluice.model.Refusal;
@@ -12,6 +14,14 @@ import java.util.Locale;
  */
 final class Refusals {
   private Refusals() {}
+
+  static Refusal starting() {
+    return new Refusal(Refusal.Kind.UNAVAILABLE, "The service is starting. Try again shortly.");
+  }
+
+  static Refusal historyUnreadable() {
+    return new Refusal(Refusal.Kind.UNAVAILABLE, "The job history cannot be read. Try again shortly.");
+  }
 
   static Refusal stopping() {
     return new Refusal(Refusal.Kind.UNAVAILABLE, "The service is stopping. Try again shortly.");

@@ -1,36 +1,35 @@
 package io.sluice.service;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.engine.Engine;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
-import io.sluice.model.Job;
 import io.sluice.model.JobKey;
-import io.sluice.model.JobState;
+import io.sluice.model.JobKind;
+import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.Principal;
+import io.sluice.model.Progress;
 import io.sluice.model.Refusal;
 import io.sluice.stats.QueueStats;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Everything that the writer's thread owns: the engine, and all that follows its events. It lasts
  * for one term of leadership and can be discarded whole.
  */
-final class Term {
+final class Term implements Polls.Host {
   private static final long TICK_MS = 1_000;
 
   final Engine engine;
   final QueueStats stats;
   final JobDirectory directory;
+  final Polls polls;
   final Room room;
 
-  private final Inbox inbox;
   private final Committer committer;
-  private final Waiters waiters = new Waiters();
   private Batch batch = new Batch(1);
   private long nextTick;
 
@@ -43,9 +42,9 @@ final class Term {
       HistoryReader history) {
     this.engine = engine;
     this.stats = stats;
-    this.inbox = inbox;
     this.committer = committer;
     directory = new JobDirectory(engine, history, inbox, this::run);
+    polls = new Polls(this, inbox);
     room = new Room(maxUnfinishedJobs, committer::freeBytes);
   }
 
@@ -54,23 +53,31 @@ final class Term {
       engine.restore(change);
       stats.record(change);
     }
-    store.forEachUnfinished(
-        status -> {
-          engine.restore(status);
-          Event.JobRecovered recovered = new Event.JobRecovered(engine.now(), status);
-          stats.record(recovered);
-          room.record(recovered);
-        });
+    store.forEachUnfinished(this::recover);
+  }
+
+  private void recover(JobStatus stored) {
+    Progress.Running run = stored.job().kind() == JobKind.QUERY ? stored.run() : null;
+    JobStatus status =
+        run == null ? stored : new JobStatus(stored.job(), stored.placement(), run.triedAgain());
+    Event.JobRecovered recovered = new Event.JobRecovered(engine.now(), status);
+    engine.restore(status);
+    stats.record(recovered);
+    room.record(recovered);
+    if (run != null) {
+      // The try is stored before it is made, so a query that kills the process cannot do so for ever.
+      batch.events.add(recovered);
+    }
   }
 
   long nextWake() {
-    return Math.min(nextTick, Math.min(engine.nextWake(), waiters.nextDeadline()));
+    return Math.min(nextTick, Math.min(engine.nextWake(), polls.nextDeadline()));
   }
 
   void beginTurn(long now) {
     directory.committedUpTo(committer.lastCommitted());
     follow(engine.advance(now));
-    waiters.dueBy(now).forEach(this::endPoll);
+    polls.endDueBy(now);
     if (now >= nextTick) {
       nextTick = now + TICK_MS;
       stats.tick(engine);
@@ -109,53 +116,43 @@ final class Term {
     return events;
   }
 
+  List<Event.AdminEvent> administer(Command.Admin command, Principal by) {
+    return execute(command, by).stream()
+        .filter(Event.AdminEvent.class::isInstance)
+        .map(Event.AdminEvent.class::cast)
+        .toList();
+  }
+
+  void setBackendLimit(Command.SetBackendLimit limit) {
+    execute(limit, Principal.ANONYMOUS);
+  }
+
+  /** Stores a job that never met the engine. */
+  void record(Event.JobBypassed event) {
+    batch.events.add(event);
+    directory.ended(event.status(), batch.number);
+  }
+
   /** The answer goes out once everything decided so far is committed. */
   <T> void answer(CompletableFuture<T> reply, T value) {
     batch.answer(reply, value);
   }
 
-  /** Answers with a job that is in memory, as soon as it is not PENDING or the wait is over. */
-  void answerAfterWait(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
-    JobView job = requireNonNull(directory.inMemory(key));
-    if (waitMs == 0 || job.status().state() != JobState.PENDING) {
-      answer(reply, job);
-      return;
-    }
-    Waiters.Waiter waiter = waiters.add(key, reply, engine.now() + waitMs);
-    renew(key);
-    var unused =
-        reply.whenComplete(
-            (view, error) -> {
-              if (reply.isCancelled()) {
-                inbox.post(() -> endPoll(waiter));
-              }
-            });
+  @Override
+  public void answer(JobKey key, CompletableFuture<JobView> reply) {
+    answer(reply, requireNonNull(directory.inMemory(key)));
   }
 
-  /** Shows that an unfinished lease's holder lives. */
-  void renew(JobKey key) {
-    execute(new Command.Renew(key, waiters.waitFor(key)), Principal.ANONYMOUS);
-  }
-
-  /** Answers the open polls with their jobs as they stand. */
-  void endPolls() {
-    waiters.dueBy(Job.NEVER).forEach(this::endPoll);
+  @Override
+  public void renew(JobKey key) {
+    execute(new Command.Renew(key, polls.holderIsPolling(key)), Principal.ANONYMOUS);
   }
 
   /** Fails every request that has not been handed to the committer. */
   void abandon() {
     batch.abandon();
     directory.abandon();
-    waiters
-        .dueBy(Job.NEVER)
-        .forEach(each -> each.reply().completeExceptionally(Refusals.stopping()));
-  }
-
-  private void endPoll(Waiters.Waiter waiter) {
-    if (waiters.remove(waiter)) {
-      renew(waiter.key());
-      answerAfterWait(waiter.key(), 0, waiter.reply());
-    }
+    polls.abandon();
   }
 
   private void follow(List<Event> events) {
@@ -170,11 +167,6 @@ final class Term {
       }
     }
     // Only now can every job that these events touched be found as it is.
-    for (Event event : events) {
-      if (event instanceof Event.JobStarted || event instanceof Event.JobEnded) {
-        JobKey key = ((Event.JobEvent) event).status().job().key();
-        waiters.removeAll(key).forEach(waiter -> answerAfterWait(key, 0, waiter.reply()));
-      }
-    }
+    events.forEach(polls::follow);
   }
 }

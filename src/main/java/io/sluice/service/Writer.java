@@ -1,5 +1,8 @@
 package io.sluice.service;
 
+import io.sluice.model.Job;
+
+
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +34,7 @@ final class Writer {
       while (!stopping) {
         turn(inbox.poll(term.nextWake() - clock.now()));
       }
-      term.endPolls();
+      term.polls.endDueBy(Job.NEVER);
       term.endTurn();
     } catch (InterruptedException | RuntimeException | Error e) {
       onFailure.accept(e);

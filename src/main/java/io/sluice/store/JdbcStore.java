@@ -1,5 +1,11 @@
 package io.sluice.store;
 
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobFilter;
+import io.sluice.model.JobPage;
+import java.util.Optional;
+
+
 import io.sluice.model.Event;
 import io.sluice.model.Job;
 import io.sluice.model.JobKey;
@@ -106,6 +112,8 @@ final class JdbcStore implements Store {
   private void write(Event event, Stamp stamp) throws SQLException {
     if (event instanceof Event.JobEvent change) {
       jobs.write(change, stamp);
+    } else if (event instanceof Event.JobBypassed job) {
+      jobs.write(job, stamp);
     } else if (event instanceof Event.AdminEvent change) {
       catalog.write(change, stamp);
     } else if (event instanceof Event.QueueMoved move) {
@@ -117,6 +125,18 @@ final class JdbcStore implements Store {
   public Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys) {
     return reading.transaction(
         "looking for a job", () -> new JobReader(reading).findFinished(keys));
+  }
+
+  @Override
+  public Optional<JobDetails> details(Job job) {
+    return reading.transaction(
+        "reading a job", () -> Optional.ofNullable(new JobReader(reading).details(job)));
+  }
+
+  @Override
+  public JobPage list(JobFilter filter, List<JobStatus> unfinished) {
+    return reading.transaction(
+        "listing jobs", () -> new JobListing(new JobReader(reading), filter).page(unfinished));
   }
 
   @Override

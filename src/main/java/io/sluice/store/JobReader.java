@@ -1,5 +1,11 @@
 package io.sluice.store;
 
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobFilter;
+import java.util.ArrayList;
+import java.util.List;
+
+
 import io.sluice.model.EndReason;
 import io.sluice.model.Job;
 import io.sluice.model.JobError;
@@ -29,14 +35,23 @@ final class JobReader {
   static final String FIXED =
       "sequence, project, job_id, location, kind, priority, creator, created_at,"
           + " queue_timeout_ms, job_timeout_ms, lease_ttl_ms, trace_parent";
+  static final String DETAILS = "request_id, labels, query, statement_type, query_options";
   static final String PROGRESS = "reservation, generation, started_at, tries, stop_reason";
   static final String ENDING = "ended_at, end_reason, error_reason, error_message";
 
   private static final String UNFINISHED =
       "SELECT %s, %s FROM live_jobs ORDER BY sequence".formatted(FIXED, PROGRESS);
   private static final String FINISHED =
-      "SELECT %s, %s, %s FROM finished_jobs WHERE id_key = ? AND project = ? AND job_id = ?"
-          .formatted(FIXED, PROGRESS, ENDING);
+      "SELECT %s, %s, %s FROM finished_jobs WHERE ".formatted(FIXED, PROGRESS, ENDING);
+  private static final String HAS_KEY = "id_key = ? AND project = ? AND job_id = ?";
+  private static final String FINISHED_BY_KEY = FINISHED + HAS_KEY;
+  private static final String FINISHED_NEWEST_FIRST =
+      FINISHED
+          + "sequence > 0 AND project = ? AND created_at >= ? AND (created_at, sequence) < (?, ?)"
+          + " ORDER BY created_at DESC, sequence DESC LIMIT ?";
+  private static final String DETAILS_OF_JOB =
+      "SELECT %1$s FROM live_jobs WHERE sequence = ? UNION ALL SELECT %1$s FROM finished_jobs WHERE %2$s"
+          .formatted(DETAILS, HAS_KEY);
 
   private final Session session;
 
@@ -70,16 +85,56 @@ final class JobReader {
     Map<JobKey, JobStatus> found = new HashMap<>();
     for (JobKey key : keys) {
       session.query(
-          FINISHED,
-          row -> {
-            Job job = job(row);
-            found.put(key, new JobStatus(job, placement(job, row), ending(row)));
-          },
+          FINISHED_BY_KEY,
+          row -> found.put(key, finished(row)),
           IdKeys.of(key),
           key.project().id(),
           key.id());
     }
     return found;
+  }
+
+  /** The newest finished jobs in the filter's project and span of time, whoever created them. */
+  List<JobStatus> finished(JobFilter filter, int most) throws SQLException {
+    JobFilter.Cursor before = filter.after();
+    if (before == null || before.createdAt() > filter.createdUntil()) {
+      before = new JobFilter.Cursor(filter.createdUntil(), Long.MAX_VALUE);
+    }
+    List<JobStatus> jobs = new ArrayList<>();
+    session.query(
+        FINISHED_NEWEST_FIRST,
+        row -> jobs.add(finished(row)),
+        filter.project().id(),
+        filter.createdFrom(),
+        before.createdAt(),
+        before.sequence(),
+        most);
+    return jobs;
+  }
+
+  private JobStatus finished(ResultSet row) throws SQLException {
+    Job job = job(row);
+    return new JobStatus(job, placement(job, row), ending(row));
+  }
+
+  @Nullable JobDetails details(Job job) throws SQLException {
+    List<JobDetails> found = new ArrayList<>(1);
+    session.query(
+        DETAILS_OF_JOB,
+        row -> found.add(details(row)),
+        job.sequence(),
+        IdKeys.of(job.key()),
+        job.project().id(),
+        job.key().id());
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  private static JobDetails details(ResultSet row) throws SQLException {
+    String text = row.getString(3);
+    return new JobDetails(
+        Columns.labels(row.getString(2)),
+        row.getString(1),
+        text == null ? null : QueryOptions.read(text, row.getString(4), Columns.json(row.getString(5))));
   }
 
   private Job job(ResultSet row) throws SQLException {

@@ -1,5 +1,10 @@
 package io.sluice.store;
 
+import io.sluice.model.JobDetails;
+import io.sluice.model.QueryDetails;
+import static java.util.Objects.requireNonNull;
+
+
 import io.sluice.model.EndReason;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
@@ -12,18 +17,19 @@ import java.util.List;
 
 /** Writes what happens to jobs. A job's details are written once, and copied when it ends. */
 final class JobWriter {
-  private static final String DETAILS = "request_id, labels, submitted_reservation";
+  private static final String GIVEN =
+      JobReader.FIXED + ", " + JobReader.DETAILS + ", submitted_reservation";
 
   private static final String INSERT =
-      "INSERT INTO live_jobs (%s, %s, %s, commit_number) VALUES (%s?)"
-          .formatted(JobReader.FIXED, DETAILS, JobReader.PROGRESS, "?, ".repeat(20));
+      "INSERT INTO live_jobs (%s, %s, commit_number) VALUES (%s?)"
+          .formatted(GIVEN, JobReader.PROGRESS, "?, ".repeat(23));
   private static final String UPDATE =
       "UPDATE live_jobs SET (%s, commit_number) = (?, ?, ?, ?, ?, ?) WHERE sequence = ?"
           .formatted(JobReader.PROGRESS);
   private static final String ARCHIVE =
-      ("INSERT INTO finished_jobs (%1$s, %2$s, %3$s, %4$s, position, id_key)"
-              + " SELECT %1$s, %2$s, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM live_jobs WHERE sequence = ?")
-          .formatted(JobReader.FIXED, DETAILS, JobReader.PROGRESS, JobReader.ENDING);
+      ("INSERT INTO finished_jobs (%1$s, %2$s, %3$s, position, id_key)"
+              + " SELECT %1$s, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM live_jobs WHERE sequence = ?")
+          .formatted(GIVEN, JobReader.PROGRESS, JobReader.ENDING);
   private static final String DELETE = "DELETE FROM live_jobs WHERE sequence = ?";
 
   private final Session session;
@@ -34,67 +40,83 @@ final class JobWriter {
 
   void write(Event.JobEvent event, Stamp stamp) throws SQLException {
     JobStatus status = event.status();
-    Job job = status.job();
-    String reservation = Columns.reservationOf(status.placement());
-    long generation = status.placement().generation();
-    Progress.Running run = status.run();
-    Long startedAt = run == null ? null : run.startedAt();
-    int tries = run == null ? 0 : run.tries();
-    EndReason stopping = run == null ? null : run.stopping();
-
     if (event instanceof Event.JobSubmitted submitted) {
-      JobRequest request = job.request();
-      session.batch(
-          INSERT,
-          job.sequence(),
-          job.project().id(),
-          job.key().id(),
-          request.location().name(),
-          job.kind(),
-          job.priority(),
-          job.creator().name(),
-          job.createdAt(),
-          job.queueTimeout().millis(),
-          request.jobTimeoutMs(),
-          request.leaseTtlMs(),
-          request.trace() == null ? null : request.trace().traceparent(),
-          submitted.details().requestId(),
-          Columns.of(submitted.details().labels()),
-          reservation,
-          reservation,
-          generation,
-          startedAt,
-          tries,
-          stopping,
-          stamp.commitNumber);
+      insert(status, submitted.details(), stamp);
     } else if (status.progress() instanceof Progress.Done done) {
-      JobError failure = done.failure();
-      session.batch(
-          ARCHIVE,
-          reservation,
-          generation,
-          startedAt,
-          tries,
-          stopping,
-          done.endedAt(),
-          done.reason(),
-          failure == null ? null : failure.reason(),
-          failure == null ? null : failure.message(),
-          stamp.nextPosition(),
-          IdKeys.of(job.key()),
-          job.sequence());
-      session.batch(DELETE, job.sequence());
+      archive(status, done, stamp);
     } else {
+      Progress.Running run = requireNonNull(status.run());
       session.batch(
           UPDATE,
-          reservation,
-          generation,
-          startedAt,
-          tries,
-          stopping,
+          Columns.reservationOf(status.placement()),
+          status.placement().generation(),
+          run.startedAt(),
+          run.tries(),
+          run.stopping(),
           stamp.commitNumber,
-          job.sequence());
+          status.job().sequence());
     }
+  }
+
+  void write(Event.JobBypassed event, Stamp stamp) throws SQLException {
+    insert(event.status(), event.details(), stamp);
+    archive(event.status(), (Progress.Done) event.status().progress(), stamp);
+    // At once, since the next such job has the same sequence number.
+    flush();
+  }
+
+  private void insert(JobStatus status, JobDetails details, Stamp stamp) throws SQLException {
+    Job job = status.job();
+    JobRequest request = job.request();
+    QueryDetails query = details.query();
+    String reservation = Columns.reservationOf(status.placement());
+    Progress.Running run = status.run();
+    session.batch(
+        INSERT,
+        job.sequence(),
+        job.project().id(),
+        job.key().id(),
+        request.location().name(),
+        job.kind(),
+        job.priority(),
+        job.creator().name(),
+        job.createdAt(),
+        job.queueTimeout().millis(),
+        request.jobTimeoutMs(),
+        request.leaseTtlMs(),
+        request.trace() == null ? null : request.trace().traceparent(),
+        details.requestId(),
+        Columns.of(details.labels()),
+        query == null ? null : query.spec().text(),
+        query == null ? null : query.statementType(),
+        query == null ? null : QueryOptions.of(query),
+        reservation,
+        reservation,
+        status.placement().generation(),
+        run == null ? null : run.startedAt(),
+        run == null ? 0 : run.tries(),
+        null,
+        stamp.commitNumber);
+  }
+
+  private void archive(JobStatus status, Progress.Done done, Stamp stamp) throws SQLException {
+    Progress.Running run = done.run();
+    JobError failure = done.failure();
+    session.batch(
+        ARCHIVE,
+        Columns.reservationOf(status.placement()),
+        status.placement().generation(),
+        run == null ? null : run.startedAt(),
+        run == null ? 0 : run.tries(),
+        run == null ? null : run.stopping(),
+        done.endedAt(),
+        done.reason(),
+        failure == null ? null : failure.reason(),
+        failure == null ? null : failure.message(),
+        stamp.nextPosition(),
+        IdKeys.of(status.job().key()),
+        status.job().sequence());
+    session.batch(DELETE, status.job().sequence());
   }
 
   /**

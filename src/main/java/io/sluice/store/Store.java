@@ -1,5 +1,12 @@
 package io.sluice.store;
 
+import io.sluice.model.Job;
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobFilter;
+import io.sluice.model.JobPage;
+import java.util.Optional;
+
+
 import io.sluice.model.Event;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobStatus;
@@ -9,8 +16,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The only truth. Every method blocks, and fails with a {@link StoreException}. One thread may call
- * {@link #findFinished} while another calls the rest.
+ * The only truth. Every method blocks, and fails with a {@link StoreException}. One thread may look for
+ * jobs ({@link #findFinished}, {@link #details}, {@link #list}) while another calls the rest.
  */
 public interface Store extends AutoCloseable {
   /**
@@ -33,6 +40,7 @@ public interface Store extends AutoCloseable {
   static boolean keeps(Event event) {
     return event instanceof Event.JobEvent
         || event instanceof Event.AdminEvent
+        || event instanceof Event.JobBypassed
         || event instanceof Event.QueueMoved;
   }
 
@@ -49,6 +57,16 @@ public interface Store extends AutoCloseable {
 
   /** Those of the jobs that have finished and are still retained. */
   Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys);
+
+  /** Empty once the job is past retention. */
+  Optional<JobDetails> details(Job job);
+
+  /**
+   * A page of jobs, finished or not.
+   *
+   * @param unfinished the first that the filter wants, one more than a page if there are so many
+   */
+  JobPage list(JobFilter filter, List<JobStatus> unfinished);
 
   /**
    * Deletes some of what is past retention.

@@ -25,6 +25,9 @@ CREATE TABLE live_jobs (
   trace_parent          TEXT,
   request_id            TEXT,
   labels                TEXT,
+  query                 TEXT,
+  statement_type        TEXT,
+  query_options         TEXT,
   submitted_reservation TEXT,
   reservation           TEXT,
   generation            BIGINT NOT NULL,
@@ -52,6 +55,9 @@ CREATE TABLE finished_jobs (
   trace_parent          TEXT,
   request_id            TEXT,
   labels                TEXT,
+  query                 TEXT,
+  statement_type        TEXT,
+  query_options         TEXT,
   submitted_reservation TEXT,
   reservation           TEXT,
   generation            BIGINT NOT NULL,
@@ -65,6 +71,9 @@ CREATE TABLE finished_jobs (
 );
 
 CREATE INDEX finished_jobs_by_id ON finished_jobs (id_key);
+
+-- A job that bypassed the queue has sequence 0, and is in no listing.
+CREATE INDEX finished_jobs_by_project ON finished_jobs (project, created_at, sequence) WHERE sequence > 0;
 
 -- Each row moved those jobs of the project, up to last_sequence, that were then waiting in the "from" pool.
 CREATE TABLE queue_moves (

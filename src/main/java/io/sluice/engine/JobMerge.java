@@ -1,0 +1,73 @@
+package io.sluice.engine;
+
+import io.sluice.model.Job;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.util.Comparator.comparingLong;
+
+/** Walks several queues in the order of submission, at the cost of a search in each and no more. */
+final class JobMerge {
+  private record Cursor(JobList list, int index) {
+    LiveJob job() {
+      return list.get(index);
+    }
+  }
+
+  private final int direction;
+  private final PriorityQueue<Cursor> cursors;
+
+  private JobMerge(int direction) {
+    this.direction = direction;
+    cursors = new PriorityQueue<>(comparingLong(cursor -> direction * cursor.job().job.sequence()));
+  }
+
+  static Stream<JobList> listsOf(ProjectQueue queue) {
+    return Stream.concat(Stream.of(queue.running), queue.lanes.stream());
+  }
+
+  /** Oldest first, from the first job that is not too early. */
+  static Stream<LiveJob> forward(Stream<JobList> lists, Predicate<Job> tooEarly) {
+    JobMerge merge = new JobMerge(1);
+    lists.forEach(list -> merge.offer(list, countWhile(list, tooEarly)));
+    return merge.jobs();
+  }
+
+  /** Newest first, from the last job that is early enough. */
+  static Stream<LiveJob> backward(Stream<JobList> lists, Predicate<Job> earlyEnough) {
+    JobMerge merge = new JobMerge(-1);
+    lists.forEach(list -> merge.offer(list, countWhile(list, earlyEnough) - 1));
+    return merge.jobs();
+  }
+
+  private static int countWhile(JobList list, Predicate<Job> isEarly) {
+    int low = 0;
+    int high = list.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (isEarly.test(list.get(middle).job)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private Stream<LiveJob> jobs() {
+    return Stream.iterate(cursors.poll(), Objects::nonNull, this::after).map(Cursor::job);
+  }
+
+  private @Nullable Cursor after(Cursor cursor) {
+    offer(cursor.list, cursor.index + direction);
+    return cursors.poll();
+  }
+
+  private void offer(JobList list, int index) {
+    if (index >= 0 && index < list.size()) {
+      cursors.add(new Cursor(list, index));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.sluice.service;
+
+import io.sluice.model.Command;
+import io.sluice.model.Event;
+import io.sluice.model.JobError;
+import io.sluice.model.JobFilter;
+import io.sluice.model.JobKey;
+import io.sluice.model.JobPage;
+import io.sluice.model.JobRecord;
+import io.sluice.model.JobStatus;
+import io.sluice.model.JobView;
+import io.sluice.model.Principal;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What running SQL jobs asks of the service, beyond {@link Admission} and on the same terms. */
+public interface QueryAdmission extends Admission {
+  /** The work of a job that bypasses the queue. It runs on the writer's thread, so must be quick. */
+  interface Work {
+    /**
+     * Returns the job's failure, or null for success.
+     *
+     * @param administer carries out a command as the job's creator, or throws its refusal
+     */
+    @Nullable JobError run(Consumer<Command.Admin> administer);
+  }
+
+  /**
+   * Claims the job's id, does its work, and stores it as DONE in the same commit. The job can be
+   * fetched by id, and is in no list or metric.
+   */
+  CompletableFuture<JobStatus> bypassQueue(Principal by, Command.Submit submit, Work work);
+
+  /** Answers once the job is DONE or {@code waitMs} has passed. It renews no lease. */
+  CompletableFuture<JobView> awaitEnd(Principal by, JobKey key, long waitMs);
+
+  /** Adds what only the store keeps. */
+  CompletableFuture<JobRecord> withDetails(JobStatus status);
+
+  CompletableFuture<JobPage> list(Principal by, JobFilter filter);
+
+  /** A running query's work has stopped, with success unless there is a failure. */
+  void queryEnded(JobKey key, @Nullable JobError failure);
+
+  void setBackendLimit(Command.SetBackendLimit limit);
+
+  /**
+   * The listener gets each commit's events, in order, on the committer's thread. After a restart
+   * they include a {@code JobRecovered} for each query that was running, with one more try counted.
+   */
+  void onCommit(Consumer<List<Event>> listener);
+}
