@@ -57,11 +57,17 @@ final class Chart extends Panel {
     return this;
   }
 
-  /** As {@link #each}, for series that add up to a whole. */
-  Chart stack(String legend, String query) {
+  /** As {@link #each}, for the ten highest series. */
+  Chart topTen(String legend, String query) {
+    Json.set(json, "/fieldConfig/defaults/noValue", "Nothing above 0 was reported");
+    return each(legend, Scope.topTen(query));
+  }
+
+  /** For series that add up to a whole. */
+  Chart stacked() {
     Json.set(json, "/fieldConfig/defaults/custom/stacking", Json.of(STACKED));
     Json.set(json, "/fieldConfig/defaults/custom/fillOpacity", 40);
-    return each(legend, query);
+    return this;
   }
 
   /** A click on a series opens the dashboard of its pool or project. */

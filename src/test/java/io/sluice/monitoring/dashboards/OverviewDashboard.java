@@ -3,7 +3,6 @@ package io.sluice.monitoring.dashboards;
 import static io.sluice.monitoring.dashboards.PoolPanels.BATCH;
 import static io.sluice.monitoring.dashboards.PoolPanels.INTERACTIVE;
 import static io.sluice.monitoring.dashboards.Scope.DEPLOYMENT;
-import static io.sluice.monitoring.dashboards.Scope.topTen;
 
 /** Are the queues healthy, and if not, where to look. No panel grows with the number of pools. */
 final class OverviewDashboard {
@@ -150,7 +149,7 @@ final class OverviewDashboard {
 
   private static Chart byPool(String title, String description, Measure measure, String query) {
     return new Chart(title, description + " The ten highest over the time range.", measure)
-        .each("{{pool}} ({{region}})", topTen(query))
+        .topTen("{{pool}} ({{region}})", query)
         .opens(Page.POOL);
   }
 }

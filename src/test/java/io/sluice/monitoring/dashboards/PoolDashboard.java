@@ -4,7 +4,6 @@ import static io.sluice.monitoring.dashboards.PoolPanels.BATCH;
 import static io.sluice.monitoring.dashboards.PoolPanels.INTERACTIVE;
 import static io.sluice.monitoring.dashboards.Scope.DEPLOYMENT;
 import static io.sluice.monitoring.dashboards.Scope.TOTAL;
-import static io.sluice.monitoring.dashboards.Scope.topTen;
 
 import java.util.List;
 import java.util.Locale;
@@ -160,7 +159,8 @@ final class PoolDashboard {
   private static Chart byProject(String title, String description, String gauge) {
     return new Chart(
             title, description + " The ten highest over the time range, stacked.", Measure.COUNT)
-        .stack("{{project}}", topTen(POOL.sum(PROJECT, gauge)))
+        .topTen("{{project}}", POOL.sum(PROJECT, gauge))
+        .stacked()
         .opens(Page.PROJECT);
   }
 }

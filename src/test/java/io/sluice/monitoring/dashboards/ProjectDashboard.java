@@ -64,7 +64,8 @@ final class ProjectDashboard {
                     "Share of slots by pool",
                     "It falls as other projects start jobs in the same pool.",
                     Measure.COUNT)
-                .stack("{{pool}}", PROJECT.sum(POOL, "project_fair_share_slots"))
+                .each("{{pool}}", PROJECT.sum(POOL, "project_fair_share_slots"))
+                .stacked()
                 .opens(Page.POOL))
         .line(
             6,

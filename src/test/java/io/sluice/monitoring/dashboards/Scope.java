@@ -52,9 +52,11 @@ record Scope(String matchers) {
     return "histogram_quantile(" + quantile + ", " + rate("le", histogram) + ")";
   }
 
-  /** Keeps the same ten series over the whole range; a bare topk would pick anew at each step. */
+  /**
+   * The same ten series over the whole range, and no idle one. A bare topk picks anew at each step.
+   */
   static String topTen(String query) {
-    return "(%s) and topk(10, sum_over_time((%s)[$__range:$__interval] @ end()))"
+    return "(%s) and topk(10, sum_over_time((%s)[$__range:$__interval] @ end()) > 0)"
         .formatted(query, query);
   }
 

@@ -46,6 +46,14 @@ class ScopeTest {
     expect("sum(" + Scope.topTen(JOB.sum("pool", "pending_jobs")) + ")", 10);
   }
 
+  @Test
+  void idlePoolsDoNotFillTheTopTen() throws IOException {
+    given("pending_jobs{pool='idle'}", "0x60");
+    given("pending_jobs{pool='busy-earlier'}", "5x49 0x10");
+
+    expect("count(" + Scope.topTen(JOB.sum("pool", "pending_jobs")) + ")", 1);
+  }
+
   private void given(String metric, String values) {
     scenario
         .withArray("input_series")
