@@ -15,7 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 
 /** A real Alertmanager on loopback, run from the documented file, and the webhook that it calls. */
-record Alertmanager(Child child, int port, HttpServer webhook, List<JsonNode> pages)
+record Alertmanager(Child child, String address, HttpServer webhook, List<JsonNode> pages)
     implements AutoCloseable {
 
   static Alertmanager start(Path home) throws IOException {
@@ -37,16 +37,16 @@ record Alertmanager(Child child, int port, HttpServer webhook, List<JsonNode> pa
             "alertmanager.yml",
             home,
             Map.of(":5001/", ":" + webhook.getAddress().getPort() + "/", "wait: 10s", "wait: 1s"));
-    int port = Child.freePort();
+    String address = "127.0.0.1:" + Child.freePort();
     Child child =
         Child.start(
             program.toString(),
             "--config.file=" + configuration,
             "--storage.path=" + home.resolve("alertmanager"),
-            "--web.listen-address=127.0.0.1:" + port,
+            "--web.listen-address=" + address,
             "--cluster.listen-address=");
     child.awaitOutput(Pattern.compile("Listening on"));
-    return new Alertmanager(child, port, webhook, pages);
+    return new Alertmanager(child, address, webhook, pages);
   }
 
   @Override

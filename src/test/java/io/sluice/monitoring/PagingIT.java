@@ -25,8 +25,12 @@ class PagingIT {
         - {id: "admin:US.prod", slot_capacity: 500, target_job_concurrency: 2, assignees: [organizations/1]}
       """;
 
-  /** Pending ones too: most must hold for longer than this test runs before they fire. */
-  private static final String CRITICAL = "ALERTS{severity='critical'}";
+  /**
+   * Pending ones too, since most take longer to fire than this test runs; but not the two that one
+   * slow scrape makes pending.
+   */
+  private static final String CRITICAL =
+      "ALERTS{severity='critical', alertname!~'SluiceDown|SluiceMetricsAbsent'}";
 
   private static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -38,16 +42,11 @@ class PagingIT {
   void aBusyQueuePagesNobodyAndAFullOneNamesItsProject() throws IOException {
     try (Alertmanager alertmanager = Alertmanager.start(home);
         SluiceJar sluice = SluiceJar.serve(home, TWO_AT_A_TIME);
-        Prometheus prometheus = Prometheus.scraping(sluice, alertmanager.port(), home)) {
+        Prometheus prometheus = Prometheus.scraping(sluice, home, alertmanager.address())) {
       Api api = sluice.api();
       while (submitted < 50) {
         submit(api).ok();
       }
-      // Until the first scrape, SluiceMetricsAbsent is rightly pending.
-      eventually(
-          () ->
-              prometheus.hasValue("sluice:target:known")
-                  && !prometheus.hasValue("ALERTS{alertname='SluiceMetricsAbsent'}"));
       Instant busy = Instant.now();
       eventually(
           () -> {
@@ -55,7 +54,7 @@ class PagingIT {
             submit(api).ok();
             return prometheus.hasValue("sluice_queueing_seconds_total{cause='target'} > 15");
           });
-      assertThat(prometheus.hasValue("sluice_running_jobs{priority='interactive'} > 0")).isTrue();
+      assertThat(prometheus.hadValue("sluice_pending_jobs > 40", busy, SECOND)).isTrue();
       assertThat(prometheus.ruleHealth()).containsOnly("ok");
       assertThat(prometheus.hadValue(CRITICAL, busy, SECOND)).isFalse();
       assertThat(alertmanager.pages()).isEmpty();

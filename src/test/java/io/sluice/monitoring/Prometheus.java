@@ -12,13 +12,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A real Prometheus on loopback, run from the documented file but scraping every second. */
 record Prometheus(Child child, Api api) implements AutoCloseable {
-  static Prometheus scraping(SluiceJar sluice, int alertmanagerPort, Path home) throws IOException {
+  static Prometheus scraping(SluiceJar sluice, Path home, String... alertmanagers)
+      throws IOException {
     Path configuration =
         Examples.adapt(
             "prometheus.yml",
@@ -31,7 +33,7 @@ record Prometheus(Child child, Api api) implements AutoCloseable {
                 "127.0.0.1:9470",
                 sluice.url().getAuthority(),
                 "[127.0.0.1:9093]",
-                alertmanagerPort == 0 ? "[]" : "[127.0.0.1:" + alertmanagerPort + "]"));
+                Arrays.toString(alertmanagers)));
     String address = "127.0.0.1:" + Child.freePort();
     Child child =
         Child.start(
@@ -43,19 +45,12 @@ record Prometheus(Child child, Api api) implements AutoCloseable {
     return new Prometheus(child, new Api(URI.create("http://" + address)));
   }
 
-  /** With no Alertmanager to send to. */
-  static Prometheus scraping(SluiceJar sluice, Path home) throws IOException {
-    return scraping(sluice, 0, home);
-  }
-
-  /** The series that a query gives now. */
-  List<JsonNode> query(String query) {
-    return data("query?query=" + encode(query)).get("result").valueStream().toList();
-  }
-
   /** Whether it gives a number now. NaN is none: it draws nothing. */
   boolean hasValue(String query) {
-    return query(query).stream().anyMatch(series -> isNumber(series.get("value")));
+    return data("query?query=" + encode(query))
+        .get("result")
+        .valueStream()
+        .anyMatch(series -> isNumber(series.get("value")));
   }
 
   /** Whether it gives a number at some step since then. */
