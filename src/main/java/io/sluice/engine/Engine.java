@@ -1,14 +1,12 @@
 package io.sluice.engine;
 
 import io.sluice.backend.Backend;
-import io.sluice.model.JobFilter;
-
-
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.EndReason;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
+import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobKind;
 import io.sluice.model.JobRequest;

@@ -1,12 +1,13 @@
 package io.sluice.engine;
 
+import static java.util.Comparator.comparingLong;
+
 import io.sluice.model.Job;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Comparator.comparingLong;
 
 /** Walks several queues in the order of submission, at the cost of a search in each and no more. */
 final class JobMerge {

@@ -1,14 +1,9 @@
 package io.sluice.engine;
 
 import io.sluice.model.JobFilter;
+import io.sluice.model.JobKind;
 import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
-import java.util.Collection;
-
-
-import static java.util.Comparator.comparingLong;
-
-import io.sluice.model.JobKind;
 import io.sluice.model.JobView;
 import io.sluice.model.PerPriority;
 import io.sluice.model.PoolStatus;
@@ -16,10 +11,9 @@ import io.sluice.model.Priority;
 import io.sluice.model.QueueAllowance;
 import io.sluice.model.WaitReason;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Computes what is shown of pools and jobs. It changes nothing that a decision depends on. */
@@ -90,7 +84,9 @@ final class Readings {
             .flatMap(JobMerge::listsOf)
             .filter(
                 list ->
-                    filter.states().contains(list instanceof Lane ? JobState.PENDING : JobState.RUNNING));
+                    filter
+                        .states()
+                        .contains(list instanceof Lane ? JobState.PENDING : JobState.RUNNING));
     return JobMerge.backward(lists, filter::isEarlyEnough)
         .takeWhile(live -> live.job.createdAt() >= filter.createdFrom())
         .filter(live -> filter.wantsCreatorOf(live.job))

@@ -2,6 +2,7 @@ package io.sluice.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.http.wire.JsonReader;
 import io.sluice.model.Refusal;
 import io.sluice.service.Admission;
 import io.sluice.telemetry.Telemetry;
@@ -12,7 +13,9 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.SocketAddress;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
@@ -42,7 +45,7 @@ public final class ApiServer implements AutoCloseable {
    */
   public static ApiServer start(HttpSettings settings, Admission admission, Telemetry telemetry) {
     ListenAddress listen = settings.listen();
-    InetSocketAddress address = resolve(settings);
+    InetSocketAddress address = requireUsable(settings);
     Routes routes = Routes.of(settings, admission, telemetry);
     Gate gate = new Gate(settings);
     Vertx vertx = Vertx.vertx(vertxOptions());
@@ -57,11 +60,10 @@ public final class ApiServer implements AutoCloseable {
       join(server.listen(SocketAddress.inetSocketAddress(address)));
     } catch (CompletionException e) {
       join(vertx.close());
-      throw cannotListen(
-          listen,
-          requireNonNull(e.getCause()).getMessage()
-              + ". Choose another address with --listen HOST:PORT; port 0 takes any free port.");
+      throw cannotBind(listen, requireNonNull(e.getCause()));
     }
+    // The JSON parser is slow to load. Here that delays neither the start nor the event loop.
+    vertx.executeBlocking(() -> JsonReader.object(new byte[] {'{', '}'}), false);
     return new ApiServer(vertx, server, listen.host());
   }
 
@@ -79,7 +81,12 @@ public final class ApiServer implements AutoCloseable {
     }
   }
 
-  private static InetSocketAddress resolve(HttpSettings settings) {
+  /**
+   * Refuses as {@link #start} would, so that a caller can find out before it changes anything.
+   *
+   * @return the address to bind
+   */
+  public static InetSocketAddress requireUsable(HttpSettings settings) {
     ListenAddress listen = settings.listen();
     InetSocketAddress address = new InetSocketAddress(listen.host(), listen.port());
     if (address.isUnresolved()) {
@@ -92,7 +99,19 @@ public final class ApiServer implements AutoCloseable {
           "it is not a loopback address, and anyone who reached it could control the service."
               + " Listen on 127.0.0.1, or pass --allow-unauthenticated on a network that you trust.");
     }
+    try (ServerSocket probe = new ServerSocket()) {
+      probe.bind(address);
+    } catch (IOException e) {
+      throw cannotBind(listen, e);
+    }
     return address;
+  }
+
+  private static Refusal cannotBind(ListenAddress listen, Throwable cause) {
+    return cannotListen(
+        listen,
+        cause.getMessage()
+            + ". Choose another address with --listen HOST:PORT; port 0 takes any free port.");
   }
 
   private static Refusal cannotListen(ListenAddress listen, String why) {

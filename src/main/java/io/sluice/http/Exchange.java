@@ -179,12 +179,12 @@ final class Exchange {
     response.end(reply.body());
   }
 
-  // Both names come from the route table, so a client cannot add series to the metrics.
   private void count(int status) {
-    String method = route == null ? "OTHER" : route.method().name();
+    String method = (route == null ? http.method() : route.method()).name();
     telemetry.requestServed(method, routeName(), status, System.nanoTime() - startedAt);
   }
 
+  // Never the path itself, or a client could add series to the metrics without end.
   private String routeName() {
     return route == null ? NO_ROUTE : route.path().toString();
   }

@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;

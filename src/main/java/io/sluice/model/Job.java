@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 /**
  * What was fixed when a job was accepted.
  *

@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 /**
  * Why a job did not succeed, as clients read it.
  *

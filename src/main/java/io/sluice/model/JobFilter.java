@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,12 @@
 package io.sluice.model;
 
-
-
 import org.jspecify.annotations.Nullable;
 
 /** A job at one moment. */
 public record JobStatus(Job job, Placement placement, Progress progress) {
   /** A job that was done the moment that it was created, in no queue and with no slots. */
-  public static JobStatus bypassed(JobRequest request, Principal by, long at, @Nullable JobError failure) {
+  public static JobStatus bypassed(
+      JobRequest request, Principal by, long at, @Nullable JobError failure) {
     EndReason reason = failure == null ? EndReason.SUCCEEDED : EndReason.FAILED;
     return new JobStatus(
         new Job(0, request, by, at, QueueTimeout.NO_QUEUEING),

@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 import org.jspecify.annotations.Nullable;
 
 /** How far a job has come. */

@@ -1,7 +1,5 @@
 package io.sluice.model;
 
-
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package io.sluice.service;
 
-
-
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -211,7 +209,9 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   private <T> CompletableFuture<T> asLeader(Function<Leadership, CompletableFuture<T>> work) {
     Leadership leader = leadership;
-    return leader == null ? CompletableFuture.failedFuture(Refusals.starting()) : work.apply(leader);
+    return leader == null
+        ? CompletableFuture.failedFuture(Refusals.starting())
+        : work.apply(leader);
   }
 
   private void post(Consumer<Term> work) {

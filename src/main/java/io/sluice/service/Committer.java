@@ -1,12 +1,9 @@
 package io.sluice.service;
 
-
-
 import io.sluice.model.Event;
 import io.sluice.store.Store;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -36,7 +33,11 @@ final class Committer {
   private volatile long freeBytes;
   private boolean hasMoreToPrune;
 
-  Committer(Store store, LongConsumer commitTook, Consumer<List<Event>> onCommit, Consumer<Throwable> onFailure) {
+  Committer(
+      Store store,
+      LongConsumer commitTook,
+      Consumer<List<Event>> onCommit,
+      Consumer<Throwable> onFailure) {
     this.onCommit = onCommit;
     this.store = store;
     this.commitTook = commitTook;
@@ -47,8 +48,6 @@ final class Committer {
   void start() {
     thread.start();
   }
-
-  
 
   /** The number of the last batch whose events the store has. */
   long lastCommitted() {

@@ -1,16 +1,13 @@
 package io.sluice.service;
 
-
-
 import io.sluice.store.Store;
 import io.sluice.store.StoreException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-
-import java.util.concurrent.RejectedExecutionException;
 
 /** Reads the store on a thread of its own. */
 final class HistoryReader {

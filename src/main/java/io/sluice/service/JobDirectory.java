@@ -1,14 +1,11 @@
 package io.sluice.service;
 
-
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.engine.Engine;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
-import io.sluice.model.Refusal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -98,7 +95,9 @@ final class JobDirectory {
     toAsk = new ArrayList<>();
     asking = true;
     var unused =
-        history.read(store -> store.findFinished(keys)).whenComplete((found, error) -> inbox.post(() -> resume(keys, found)));
+        history
+            .read(store -> store.findFinished(keys))
+            .whenComplete((found, error) -> inbox.post(() -> resume(keys, found)));
   }
 
   void abandon() {

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.model.Command;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
@@ -16,7 +18,6 @@ import io.sluice.model.Refusal;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** What clients ask about single jobs. Runs on the writer's thread. */
 final class JobRequests {
@@ -30,7 +31,8 @@ final class JobRequests {
     claim(submit.request().key(), reply, () -> submitNew(by, submit, waitMs, reply));
   }
 
-  void submitNew(Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
+  void submitNew(
+      Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
     JobRequest request = submit.request();
     Refusal noRoom = term.room.refusalFor(request.key());
     if (noRoom != null) {
@@ -84,13 +86,15 @@ final class JobRequests {
     withJob(key, reply, job -> change(lease(job), waitMs, reply, () -> term.renew(key)));
   }
 
-  void finish(Principal by, JobKey key, @Nullable JobError failure, CompletableFuture<JobView> reply) {
+  void finish(
+      Principal by, JobKey key, @Nullable JobError failure, CompletableFuture<JobView> reply) {
     Command finish = new Command.Finish(key, failure);
     withJob(key, reply, job -> change(lease(job), 0, reply, () -> term.execute(finish, by)));
   }
 
   void cancel(Principal by, JobKey key, CompletableFuture<JobView> reply) {
-    withJob(key, reply, job -> change(job, 0, reply, () -> term.execute(new Command.Cancel(key), by)));
+    withJob(
+        key, reply, job -> change(job, 0, reply, () -> term.execute(new Command.Cancel(key), by)));
   }
 
   /** Changes an unfinished job. A finished one is answered as it is, so repeating is harmless. */

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What running SQL jobs asks of the service, beyond {@link Admission} and on the same terms. */
 public interface QueryAdmission extends Admission {
-  /** The work of a job that bypasses the queue. It runs on the writer's thread, so must be quick. */
+  /**
+   * The work of a job that bypasses the queue. It runs on the writer's thread, so must be quick.
+   */
   interface Work {
     /**
      * Returns the job's failure, or null for success.

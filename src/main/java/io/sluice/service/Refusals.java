@@ -1,7 +1,5 @@
 package io.sluice.service;
 
-
-
 import io.sluice.model.Event;
 import io.sluice.model.JobRequest;
 import io.sluice.model.Refusal;
@@ -20,7 +18,8 @@ final class Refusals {
   }
 
   static Refusal historyUnreadable() {
-    return new Refusal(Refusal.Kind.UNAVAILABLE, "The job history cannot be read. Try again shortly.");
+    return new Refusal(
+        Refusal.Kind.UNAVAILABLE, "The job history cannot be read. Try again shortly.");
   }
 
   static Refusal stopping() {

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.engine.Engine;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -14,7 +16,6 @@ import io.sluice.stats.QueueStats;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Everything that the writer's thread owns: the engine, and all that follows its events. It lasts
@@ -65,7 +66,8 @@ final class Term implements Polls.Host {
     stats.record(recovered);
     room.record(recovered);
     if (run != null) {
-      // The try is stored before it is made, so a query that kills the process cannot do so for ever.
+      // The try is stored before it is made, so a query that kills the process cannot do so for
+      // ever.
       batch.events.add(recovered);
     }
   }

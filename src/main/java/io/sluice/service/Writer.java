@@ -1,8 +1,6 @@
 package io.sluice.service;
 
 import io.sluice.model.Job;
-
-
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

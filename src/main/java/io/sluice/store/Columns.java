@@ -1,6 +1,10 @@
 package io.sluice.store;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.model.Labels;
 import io.sluice.model.Placement;
 import io.sluice.model.RegionalProject;
@@ -9,11 +13,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** How the values that several tables share are written to a column and read back. */
 final class Columns {
@@ -54,7 +53,8 @@ final class Columns {
     return placement.pool() instanceof ReservationId id ? id.label() : null;
   }
 
-  static Placement placement(RegionalProject project, @Nullable String reservation, long generation) {
+  static Placement placement(
+      RegionalProject project, @Nullable String reservation, long generation) {
     return reservation == null
         ? Placement.onDemand(project.project(), project.location())
         : new Placement(ReservationId.parse(reservation), generation);

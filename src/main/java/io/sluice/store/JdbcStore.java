@@ -1,14 +1,11 @@
 package io.sluice.store;
 
-import io.sluice.model.JobDetails;
-import io.sluice.model.JobFilter;
-import io.sluice.model.JobPage;
-import java.util.Optional;
-
-
 import io.sluice.model.Event;
 import io.sluice.model.Job;
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
+import io.sluice.model.JobPage;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Refusal;
 import java.io.IOException;
@@ -18,6 +15,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The store on a relational database, with one connection that writes and one that reads. */

@@ -1,5 +1,7 @@
 package io.sluice.store;
 
+import static java.util.Comparator.comparingLong;
+
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobFilter;
 import io.sluice.model.JobPage;
@@ -11,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
-import static java.util.Comparator.comparingLong;
 
 /** Makes a page of a project's jobs from the engine's unfinished ones and the stored history. */
 final class JobListing {

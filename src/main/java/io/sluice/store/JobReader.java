@@ -1,14 +1,10 @@
 package io.sluice.store;
 
-import io.sluice.model.JobDetails;
-import io.sluice.model.JobFilter;
-import java.util.ArrayList;
-import java.util.List;
-
-
 import io.sluice.model.EndReason;
 import io.sluice.model.Job;
+import io.sluice.model.JobDetails;
 import io.sluice.model.JobError;
+import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobKind;
 import io.sluice.model.JobRequest;
@@ -23,8 +19,10 @@ import io.sluice.model.QueueTimeout;
 import io.sluice.model.TraceContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +132,9 @@ final class JobReader {
     return new JobDetails(
         Columns.labels(row.getString(2)),
         row.getString(1),
-        text == null ? null : QueryOptions.read(text, row.getString(4), Columns.json(row.getString(5))));
+        text == null
+            ? null
+            : QueryOptions.read(text, row.getString(4), Columns.json(row.getString(5))));
   }
 
   private Job job(ResultSet row) throws SQLException {

@@ -1,17 +1,15 @@
 package io.sluice.store;
 
-import io.sluice.model.JobDetails;
-import io.sluice.model.QueryDetails;
 import static java.util.Objects.requireNonNull;
 
-
-import io.sluice.model.EndReason;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
+import io.sluice.model.JobDetails;
 import io.sluice.model.JobError;
 import io.sluice.model.JobRequest;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Progress;
+import io.sluice.model.QueryDetails;
 import java.sql.SQLException;
 import java.util.List;
 

@@ -1,6 +1,9 @@
 package io.sluice.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.model.Column;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QueryDetails;
@@ -13,10 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
-
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /**
  * The part of a query that has no column of its own, as JSON. It is spelt out by hand, so that
@@ -41,7 +40,11 @@ final class QueryOptions {
     }
     TableId table = spec.destination();
     if (table != null) {
-      options.putArray("destination").add(table.project().id()).add(table.dataset()).add(table.table());
+      options
+          .putArray("destination")
+          .add(table.project().id())
+          .add(table.dataset())
+          .add(table.table());
     }
     for (QueryParameter parameter : spec.parameters()) {
       options
@@ -70,7 +73,9 @@ final class QueryOptions {
             table == null
                 ? null
                 : new TableId(
-                    new ProjectId(table.get(0).asText()), table.get(1).asText(), table.get(2).asText()),
+                    new ProjectId(table.get(0).asText()),
+                    table.get(1).asText(),
+                    table.get(2).asText()),
             options.path("legacySql").asBoolean());
     String result = options.path("result").textValue();
     return new QueryDetails(
@@ -99,7 +104,9 @@ final class QueryOptions {
     }
     if (json.isArray()) {
       return new SqlType.Struct(
-          json.valueStream().map(pair -> new Column(pair.get(0).asText(), type(pair.get(1)))).toList());
+          json.valueStream()
+              .map(pair -> new Column(pair.get(0).asText(), type(pair.get(1))))
+              .toList());
     }
     return SqlType.Scalar.valueOf(json.asText());
   }
@@ -111,7 +118,9 @@ final class QueryOptions {
     if (value instanceof SqlValue.Struct struct) {
       return json(struct.fields());
     }
-    return value instanceof SqlValue.Scalar scalar ? NODES.textNode(scalar.text()) : NODES.nullNode();
+    return value instanceof SqlValue.Scalar scalar
+        ? NODES.textNode(scalar.text())
+        : NODES.nullNode();
   }
 
   private static JsonNode json(List<SqlValue> values) {
@@ -123,7 +132,8 @@ final class QueryOptions {
       return json.isNull() ? SqlValue.NULL : new SqlValue.Scalar(json.asText());
     }
     if (type instanceof SqlType.Array array) {
-      return new SqlValue.Array(json.valueStream().map(each -> value(array.element(), each)).toList());
+      return new SqlValue.Array(
+          json.valueStream().map(each -> value(array.element(), each)).toList());
     }
     List<Column> fields = ((SqlType.Struct) type).fields();
     return new SqlValue.Struct(

@@ -1,23 +1,21 @@
 package io.sluice.store;
 
+import io.sluice.model.Event;
 import io.sluice.model.Job;
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobFilter;
-import io.sluice.model.JobPage;
-import java.util.Optional;
-
-
-import io.sluice.model.Event;
 import io.sluice.model.JobKey;
+import io.sluice.model.JobPage;
 import io.sluice.model.JobStatus;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * The only truth. Every method blocks, and fails with a {@link StoreException}. One thread may look for
- * jobs ({@link #findFinished}, {@link #details}, {@link #list}) while another calls the rest.
+ * The only truth. Every method blocks, and fails with a {@link StoreException}. One thread may look
+ * for jobs ({@link #findFinished}, {@link #details}, {@link #list}) while another calls the rest.
  */
 public interface Store extends AutoCloseable {
   /**

@@ -103,6 +103,28 @@ class ApiServerTest {
   }
 
   @Test
+  void aFaultOfOursIsLoggedAndNotShownToTheCaller() {
+    served.failWith(new IllegalStateException("inner detail"));
+
+    assertThat(refused(served.api.get("/api/v1/pools"), 500, "internalError"))
+        .doesNotContain("inner detail");
+    assertThat(served.takeLoggedErrors())
+        .singleElement()
+        .asString()
+        .contains("/api/v1/pools", "inner detail");
+  }
+
+  @Test
+  void aFullServiceIsAQuotaErrorThatDoesNotBlameTheProjectsQueue() {
+    served.failWith(new Refusal(Refusal.Kind.SERVICE_FULL, "The disk is full."));
+
+    Api.Answer answer = served.api.post(LEASES, "{'jobId':'job'}");
+
+    assertThat(refused(answer, 403, "quotaExceeded")).isEqualTo("The disk is full.");
+    assertThat(answer.json().findValue("location")).isNull();
+  }
+
+  @Test
   void theProbesAndTheFrontPageAnswer() {
     assertThat(served.api.get("/healthz")).isEqualTo(new Api.Answer(200, "ok\n"));
     assertThat(served.api.get("/readyz")).isEqualTo(new Api.Answer(200, "ok\n"));

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -46,6 +47,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
   private final ErrorLog errors = new ErrorLog();
   private final ServiceSettings settings;
   private Path data;
+  private volatile RuntimeException failure;
 
   EmbeddedService embedded;
   Telemetry telemetry;
@@ -100,6 +102,18 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
     return calls.get(before);
   }
 
+  /** Makes each later call to the service fail. */
+  void failWith(RuntimeException cause) {
+    failure = cause;
+  }
+
+  /** The errors logged so far, which then no longer fail the test. */
+  List<String> takeLoggedErrors() {
+    List<String> taken = List.copyOf(errors.lines);
+    errors.lines.clear();
+    return taken;
+  }
+
   /** Makes the reservation {@code admin:US.prod}, and assigns every project to it. */
   void reserve(int target) {
     api.post(
@@ -144,6 +158,9 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
             Admission.class.getClassLoader(),
             new Class<?>[] {Admission.class},
             (proxy, method, arguments) -> {
+              if (failure != null) {
+                return CompletableFuture.failedFuture(new CompletionException(failure));
+              }
               Object result = method.invoke(embedded.service(), arguments);
               if (result instanceof CompletableFuture<?> call) {
                 calls.add(call);
