@@ -105,7 +105,7 @@ final class Exchange {
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled in the callback.
   private <T> void follow(Answer<T> answer) {
     CompletableFuture<T> result = answer.result();
-    if (answer.kind() == Answer.Kind.POLL) {
+    if (answer.kind().isPoll()) {
       if (http.response().closed()) {
         result.cancel(false);
       } else {
@@ -127,7 +127,7 @@ final class Exchange {
   }
 
   private <T> void render(Answer<T> answer, T value) {
-    if (answer.kind() == Answer.Kind.LARGE) {
+    if (answer.kind().isLarge()) {
       loop.executeBlocking(() -> answer.render().apply(value), false)
           .onComplete(this::send, this::fail);
       return;

@@ -1,7 +1,6 @@
 package io.sluice.http.reservations;
 
 import io.sluice.http.wire.Fields;
-import io.sluice.model.Refusal;
 import java.util.List;
 
 /**
@@ -39,11 +38,6 @@ record Unsupported(String field, String instead) {
           SCHEDULING_POLICY);
 
   static void refuse(Fields body, List<Unsupported> fields) {
-    for (Unsupported each : fields) {
-      if (body.isSet(each.field())) {
-        throw Refusal.invalid(
-            "The field %s is not supported: %s.".formatted(each.field(), each.instead()));
-      }
-    }
+    fields.forEach(each -> body.refuseIfSet(each.field(), each.instead()));
   }
 }

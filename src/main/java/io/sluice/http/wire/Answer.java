@@ -14,7 +14,16 @@ public record Answer<T>(CompletableFuture<T> result, Function<T, Reply> render, 
     /** The result is cancelled if the client leaves. */
     POLL,
     /** The reply has no small bound, so it is written away from the event loop. */
-    LARGE
+    LARGE,
+    LARGE_POLL;
+
+    public boolean isPoll() {
+      return this == POLL || this == LARGE_POLL;
+    }
+
+    public boolean isLarge() {
+      return this == LARGE || this == LARGE_POLL;
+    }
   }
 
   public static <T> Answer<T> of(CompletableFuture<T> result, Function<T, Reply> render) {
@@ -27,6 +36,10 @@ public record Answer<T>(CompletableFuture<T> result, Function<T, Reply> render, 
 
   public static <T> Answer<T> large(CompletableFuture<T> result, Function<T, Reply> render) {
     return new Answer<>(result, render, Kind.LARGE);
+  }
+
+  public static <T> Answer<T> largePoll(CompletableFuture<T> result, Function<T, Reply> render) {
+    return new Answer<>(result, render, Kind.LARGE_POLL);
   }
 
   public static Answer<Reply> now(Reply reply) {

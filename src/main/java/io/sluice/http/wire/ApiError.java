@@ -1,5 +1,6 @@
 package io.sluice.http.wire;
 
+import io.sluice.model.JobError;
 import io.sluice.model.Refusal;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,20 @@ public final class ApiError extends RuntimeException {
           case UNAVAILABLE -> new Form(503, "UNAVAILABLE", "backendError");
         };
     return new ApiError(form, refusal.getMessage());
+  }
+
+  /** The answer to a request for the result of a job that failed. Asking again cannot help. */
+  public static ApiError ofFailedJob(JobError error) {
+    String reason = error.reason();
+    Form form =
+        switch (reason) {
+          case "stopped" -> new Form(499, "CANCELLED", reason);
+          case "accessDenied", "quotaExceeded", "responseTooLarge" ->
+              new Form(403, PERMISSION_DENIED, reason);
+          case "notFound" -> new Form(404, "NOT_FOUND", reason);
+          default -> new Form(400, INVALID_ARGUMENT, reason);
+        };
+    return new ApiError(form, error.message());
   }
 
   /** The bytes on the connection were not HTTP. */

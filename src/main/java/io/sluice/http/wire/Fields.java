@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.model.Checks;
 import io.sluice.model.Labels;
 import io.sluice.model.Refusal;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +72,11 @@ public final class Fields {
     return text(name).orElseThrow(() -> missing(name));
   }
 
+  /** A string, a number or a boolean, as text. */
+  public Optional<String> scalar(String name) {
+    return find(name).map(value -> value.isValueNode() ? value.asText() : text(name, value));
+  }
+
   /** A number, or a string of digits, which is how Google's APIs write 64 bits. */
   public Optional<Long> integer(String name) {
     return find(name)
@@ -97,14 +104,29 @@ public final class Fields {
   }
 
   public Optional<Fields> object(String name) {
-    return find(name)
-        .map(
-            value -> {
-              if (!value.isObject()) {
-                throw mustBe(name, value, "an object");
-              }
-              return new Fields(value, prefix + name + ".", anySpelling);
-            });
+    return find(name).map(value -> nested(name, value));
+  }
+
+  /** The objects of an array; none if it is absent. */
+  public List<Fields> objects(String name) {
+    JsonNode array = find(name).orElse(MissingNode.getInstance());
+    if (!array.isArray() && !array.isMissingNode()) {
+      throw mustBe(name, array, "an array");
+    }
+    List<Fields> objects = new ArrayList<>(array.size());
+    for (JsonNode item : array) {
+      objects.add(nested(name + "[" + objects.size() + "]", item));
+    }
+    return objects;
+  }
+
+  /** This object as a map of objects. Its keys are a user's, so they have only one spelling. */
+  public Map<String, Fields> members() {
+    Map<String, Fields> members = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> member : object.properties()) {
+      members.put(member.getKey(), nested(Refusal.quote(member.getKey()), member.getValue()));
+    }
+    return members;
   }
 
   public Optional<Labels> labels() {
@@ -133,6 +155,13 @@ public final class Fields {
     return find(name).filter(value -> !isZero(value)).isPresent();
   }
 
+  /** Refuses a field that promises what Sluice does not do, unless it holds its zero value. */
+  public void refuseIfSet(String name, String instead) {
+    if (isSet(name)) {
+      throw Refusal.invalid("The field %s is not supported: %s.".formatted(prefix + name, instead));
+    }
+  }
+
   public Refusal missing(String name) {
     return Refusal.invalid("The field %s is required.".formatted(prefix + name));
   }
@@ -154,6 +183,13 @@ public final class Fields {
       }
     }
     return found;
+  }
+
+  private Fields nested(String name, JsonNode value) {
+    if (!value.isObject()) {
+      throw mustBe(name, value, "an object");
+    }
+    return new Fields(value, prefix + name + ".", anySpelling);
   }
 
   private Labels asLabels() {

@@ -56,6 +56,15 @@ public final class JsonWriter {
     write(() -> out.writeBooleanField(name, value));
   }
 
+  /** Google's APIs write 64 bits as a string, which JavaScript cannot round. */
+  public void int64(String name, long value) {
+    text(name, Long.toString(value));
+  }
+
+  public void nothing(String name) {
+    write(() -> out.writeNullField(name));
+  }
+
   public void object(String name, Consumer<JsonWriter> fields) {
     write(
         () -> {

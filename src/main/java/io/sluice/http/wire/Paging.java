@@ -8,6 +8,9 @@ import java.util.Base64;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The page that {@code pageSize} and {@code pageToken} ask for. A token holds the key of the last
@@ -21,10 +24,34 @@ public record Paging(int size, String after) {
 
   /** A larger page than is allowed becomes the largest, as in Google's APIs. */
   public static Paging of(Query query) {
-    long size = query.count("pageSize", Integer.MAX_VALUE);
+    return of(query, "pageSize");
+  }
+
+  /** For an API that has another name for {@code pageSize}. */
+  public static Paging of(Query query, String sizeName) {
+    long size = query.count(sizeName, Integer.MAX_VALUE);
     return new Paging(
         size == 0 ? LARGEST : (int) Math.min(size, LARGEST),
         query.text("pageToken").map(Paging::keyIn).orElse(""));
+  }
+
+  /** The token of the page that follows the item with this key. */
+  public static String tokenAfter(String key) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString((MARK + key).getBytes(UTF_8));
+  }
+
+  /** The token for a key that is made of numbers, none of them negative. */
+  public static String tokenAfter(long... key) {
+    return tokenAfter(LongStream.of(key).mapToObj(Long::toString).collect(Collectors.joining(",")));
+  }
+
+  /** The {@code count} numbers in such a token. */
+  public static long[] numbersIn(String token, int count) {
+    String key = keyIn(token);
+    if (!key.matches("\\d{1,18}(,\\d{1,18}){%s}".formatted(count - 1))) {
+      throw foreignToken();
+    }
+    return Stream.of(key.split(",", -1)).mapToLong(Long::parseLong).toArray();
   }
 
   /** For a list whose keys are positive numbers; 0 for its first page. */
@@ -55,8 +82,7 @@ public record Paging(int size, String after) {
         out -> {
           out.objects(name, remaining.subList(0, Math.min(size, remaining.size())), fields);
           if (remaining.size() > size) {
-            byte[] last = (MARK + key.apply(remaining.get(size - 1))).getBytes(UTF_8);
-            out.text("nextPageToken", Base64.getUrlEncoder().withoutPadding().encodeToString(last));
+            out.text("nextPageToken", tokenAfter(key.apply(remaining.get(size - 1))));
           }
         });
   }

@@ -65,9 +65,13 @@ public final class Query {
         .orElseThrow(() -> Refusal.invalid("The query parameter %s is required.".formatted(name)));
   }
 
+  public Optional<Long> integer(String name) {
+    return text(name).map(text -> Scalars.integer(name, text));
+  }
+
   /** A number from 0 to {@code most}; 0 when absent. */
   public long count(String name, long most) {
-    long count = text(name).map(text -> Scalars.integer(name, text)).orElse(0L);
+    long count = integer(name).orElse(0L);
     Checks.inRange(name, count, 0, most);
     return count;
   }
