@@ -52,7 +52,9 @@ class PagingIT {
           () -> {
             api.post(LEASES + "/j" + finished++ + "/finish", "").ok();
             submit(api).ok();
-            return prometheus.hasValue("sluice_queueing_seconds_total{cause='target'} > 15");
+            // Recorded each time that the rules are evaluated while jobs wait.
+            return prometheus.hasValue(
+                "count_over_time(sluice:threshold_while_queueing:max[5m]) >= 10");
           });
       assertThat(prometheus.hadValue("sluice_pending_jobs > 40", busy, SECOND)).isTrue();
       assertThat(prometheus.ruleHealth()).containsOnly("ok");
