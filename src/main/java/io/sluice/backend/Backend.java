@@ -7,6 +7,7 @@ import io.sluice.model.JobRecord;
 import io.sluice.model.Labels;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QuerySpec;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +34,19 @@ public interface Backend extends AutoCloseable {
 
     /** Stops the work soon. Never blocks, and may be repeated. */
     void cancel();
+  }
+
+  /**
+   * Returns at once: a database is opened only when a query needs it.
+   *
+   * @param data the service's data folder, for scratch space
+   * @throws Refusal if the settings name something that is not there
+   */
+  static Backend open(BackendSettings settings, Results results, Path data) {
+    if (settings instanceof BackendSettings.Simulated simulated) {
+      return new SimulatedBackend(simulated);
+    }
+    throw io.sluice.model.Refusal.invalid("The embedded backend is not available.");
   }
 
   /**
