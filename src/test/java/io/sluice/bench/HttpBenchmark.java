@@ -1,12 +1,11 @@
 package io.sluice.bench;
 
-import java.io.OutputStream;
-
-
 import io.sluice.stats.StatsSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,8 +14,6 @@ import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-
-import java.net.HttpURLConnection;
 
 /**
  * Durable jobs a second through the built jar, the latency of a submission at half that rate, and
@@ -34,7 +31,8 @@ public final class HttpBenchmark {
 
   public static void main(String[] arguments) throws Exception {
     HttpBenchmark benchmark =
-        new HttpBenchmark(Duration.ofSeconds(arguments.length == 0 ? 4 : Long.parseLong(arguments[0])));
+        new HttpBenchmark(
+            Duration.ofSeconds(arguments.length == 0 ? 4 : Long.parseLong(arguments[0])));
     System.out.println("| Case | Jobs/s | Submit p50, ms | Submit p99, ms |\n|---|---|---|---|");
     benchmark.flatOut("Half the clients queue", CLIENTS / 2, 10, false);
     benchmark.flatOut("Clients choose random ids", CLIENTS, 10, true);
@@ -42,7 +40,8 @@ public final class HttpBenchmark {
     benchmark.paced();
   }
 
-  private void flatOut(String name, int target, int projects, boolean randomIds) throws IOException {
+  private void flatOut(String name, int target, int projects, boolean randomIds)
+      throws IOException {
     try (BenchServer server = BenchServer.start(configuration(target));
         LeaseLoad load = new LeaseLoad(server.url(), CLIENTS, projects, randomIds)) {
       load.flatOut(round.multipliedBy(4));
@@ -60,7 +59,8 @@ public final class HttpBenchmark {
     ScheduledExecutorService scraper = Executors.newSingleThreadScheduledExecutor();
     try (BenchServer server = BenchServer.start(configuration(CLIENTS));
         LeaseLoad load = new LeaseLoad(server.url(), CLIENTS, projects, false)) {
-      var warming = scraper.scheduleWithFixedDelay(() -> scrape(server.url()), 0, 50, TimeUnit.MILLISECONDS);
+      var warming =
+          scraper.scheduleWithFixedDelay(() -> scrape(server.url()), 0, 50, TimeUnit.MILLISECONDS);
       load.flatOut(round.multipliedBy(4));
       warming.cancel(false);
       LeaseLoad.Result most = load.flatOut(round.multipliedBy(2));
@@ -71,7 +71,9 @@ public final class HttpBenchmark {
       List<LeaseLoad.Result> scraped = new ArrayList<>();
       for (int i = 0; i < 2 * ROUNDS; i++) {
         quiet.add(load.atRate(round, rate));
-        var scraping = scraper.scheduleAtFixedRate(() -> scrape(server.url()), 500, 1000, TimeUnit.MILLISECONDS);
+        var scraping =
+            scraper.scheduleAtFixedRate(
+                () -> scrape(server.url()), 500, 1000, TimeUnit.MILLISECONDS);
         scraped.add(load.atRate(round, rate));
         if (!scraping.cancel(false)) {
           throw new IOException("A scrape failed");

@@ -1,12 +1,15 @@
 package io.sluice.bench;
 
-import java.util.stream.LongStream;
-
-
 import io.sluice.testing.Child;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,13 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
-
-import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
+import java.util.stream.LongStream;
 
 /**
  * Takes leases through their whole life over HTTP: submit, wait for the start, finish. It is one
@@ -33,11 +30,15 @@ final class LeaseLoad implements AutoCloseable {
    *
    * @param submitNanos for each job, from when it was due to be sent until it was running
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and there are millions.
   record Result(double jobsPerSecond, long[] submitNanos) {
     static Result of(List<Result> results) {
       return new Result(
           results.stream().mapToDouble(Result::jobsPerSecond).average().orElseThrow(),
-          results.stream().flatMapToLong(each -> Arrays.stream(each.submitNanos)).sorted().toArray());
+          results.stream()
+              .flatMapToLong(each -> Arrays.stream(each.submitNanos))
+              .sorted()
+              .toArray());
     }
 
     double millisAt(double quantile) {
@@ -130,10 +131,12 @@ final class LeaseLoad implements AutoCloseable {
         if (socket.read(buffer) < 0) {
           throw new IOException("The service closed a connection");
         }
-        String response = new String(buffer.array(), 0, buffer.position(), StandardCharsets.ISO_8859_1);
+        String response =
+            new String(buffer.array(), 0, buffer.position(), StandardCharsets.ISO_8859_1);
         int body = response.indexOf(HEADER_END) + HEADER_END.length();
         if (body >= HEADER_END.length()
-            && response.length() - body == Integer.parseInt(between(response, "content-length: ", '\r'))) {
+            && response.length() - body
+                == Integer.parseInt(between(response, "content-length: ", '\r'))) {
           buffer.clear();
           answered(response);
         }
@@ -159,7 +162,12 @@ final class LeaseLoad implements AutoCloseable {
 
     private void post(String path, String body) throws IOException {
       String request =
-          "POST " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + body.length() + HEADER_END + body;
+          "POST "
+              + path
+              + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: "
+              + body.length()
+              + HEADER_END
+              + body;
       ByteBuffer bytes = ByteBuffer.wrap(request.getBytes(StandardCharsets.ISO_8859_1));
       while (bytes.hasRemaining()) {
         socket.write(bytes);

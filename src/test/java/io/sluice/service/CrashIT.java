@@ -1,5 +1,8 @@
 package io.sluice.service;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.JobState;
 import io.sluice.testing.Api;
@@ -21,8 +24,6 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Kills the real process under load, and compares what clients were told with what it holds. */
 class CrashIT {
@@ -54,12 +55,18 @@ class CrashIT {
             CountDownLatch enough = new CountDownLatch(200 + random.nextInt(400));
             var load =
                 clients.stream()
-                    .map(client -> CompletableFuture.runAsync(() -> client.work(sluice.api(), enough), threads))
+                    .map(
+                        client ->
+                            CompletableFuture.runAsync(
+                                () -> client.work(sluice.api(), enough), threads))
                     .toList();
             await()
                 .atMost(Child.PATIENCE)
                 .pollInterval(Duration.ofMillis(1))
-                .until(() -> enough.getCount() == 0 || load.stream().anyMatch(CompletableFuture::isDone));
+                .until(
+                    () ->
+                        enough.getCount() == 0
+                            || load.stream().anyMatch(CompletableFuture::isDone));
             sluice.child().kill();
             load.forEach(CompletableFuture::join);
           }
@@ -68,7 +75,8 @@ class CrashIT {
     } finally {
       threads.shutdownNow();
     }
-    assertThat(clients.stream().flatMap(client -> client.told.values().stream()).map(CrashIT::state))
+    assertThat(
+            clients.stream().flatMap(client -> client.told.values().stream()).map(CrashIT::state))
         .as("the load left jobs in every state")
         .contains(JobState.values());
   }
@@ -125,7 +133,8 @@ class CrashIT {
         JsonNode before = entry.getValue();
         JsonNode after = api.get(leases + "/" + entry.getKey()).ok();
         assertThat(state(after)).isGreaterThanOrEqualTo(state(before));
-        for (String fixed : List.of("creationTime", "startTime", "endTime", "error", "reservationId")) {
+        for (String fixed :
+            List.of("creationTime", "startTime", "endTime", "error", "reservationId")) {
           if (before.has(fixed)) {
             assertThat(after.get(fixed)).as("%s of %s", fixed, before).isEqualTo(before.get(fixed));
           }

@@ -1,5 +1,9 @@
 package io.sluice.service;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.model.Command;
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobFilter;
@@ -26,10 +30,6 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
 
 class ListingTest extends ServiceFixture {
   private static final ProjectId A = new ProjectId("a");
@@ -43,10 +43,12 @@ class ListingTest extends ServiceFixture {
     for (int i = 0; i < 80; i++) {
       JobKey key = key((random.nextInt(5) == 0 ? "b/" : "a/") + i);
       Location location = random.nextBoolean() ? Location.US : new Location("EU");
-      Priority priority = Priority.values()[random.nextInt(2)];
+      Priority priority = random.nextBoolean() ? Priority.BATCH : Priority.INTERACTIVE;
       JobRequest request = new JobRequest(key, location, JobKind.LEASE, priority, 60_000, 0, null);
       JobDetails details = JobDetails.ofLease(Labels.of(Map.of("id", key.id())));
-      service().submit(random.nextBoolean() ? ME : YOU, new Command.Submit(request, details), 0).join();
+      service()
+          .submit(random.nextBoolean() ? ME : YOU, new Command.Submit(request, details), 0)
+          .join();
       keys.add(key);
       if (random.nextBoolean()) {
         service().finish(ME, keys.get(random.nextInt(keys.size())), null).join();
@@ -61,21 +63,26 @@ class ListingTest extends ServiceFixture {
       states.removeIf(state -> random.nextInt(3) == 0);
       Principal creator = random.nextBoolean() ? ME : null;
       long from = random.nextBoolean() ? 0 : ManualTime.START + random.nextInt(20);
-      long until = random.nextBoolean() ? Long.MAX_VALUE : ManualTime.START + 15 + random.nextInt(25);
+      long until =
+          random.nextBoolean() ? Long.MAX_VALUE : ManualTime.START + 15 + random.nextInt(25);
       int pageSize = 1 + random.nextInt(12);
 
       List<JobRecord> listed = new ArrayList<>();
       JobFilter.Cursor after = null;
       do {
         JobPage page =
-            service().list(ME, new JobFilter(A, states, creator, from, until, after, pageSize)).join();
+            service()
+                .list(ME, new JobFilter(A, states, creator, from, until, after, pageSize))
+                .join();
         assertThat(page.jobs()).hasSizeLessThanOrEqualTo(pageSize);
         listed.addAll(page.jobs());
         after = page.next();
       } while (after != null);
 
       assertThat(listed)
-          .allMatch(job -> job.details().labels().entries().get("id").equals(job.status().job().key().id()))
+          .allMatch(
+              job ->
+                  job.details().labels().entries().get("id").equals(job.status().job().key().id()))
           .extracting(JobRecord::status)
           .isEqualTo(
               all.stream()
