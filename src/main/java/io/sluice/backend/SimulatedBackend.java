@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -25,7 +26,7 @@ final class SimulatedBackend implements Backend {
   private final long holdMs;
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
-          1, Threads.daemons("sluice-simulated"), new ScheduledThreadPoolExecutor.DiscardPolicy());
+          1, Threads.daemons("sluice-simulated"), new ThreadPoolExecutor.DiscardPolicy());
 
   SimulatedBackend(BackendSettings.Simulated settings) {
     holdMs = settings.holdFor().toMillis();
