@@ -106,7 +106,7 @@ final class Dispatcher {
       if (job == null) {
         unsettled.removeFirst().unsettled = false;
         report(group);
-      } else if (job.job.kind() == JobKind.QUERY && !job.queue().pool.deleted) {
+      } else if (job.jobClass.kind == JobKind.QUERY && !job.queue().pool.deleted) {
         // Other pools may have gained room in the same step, and the backend decides among them.
         job = requireNonNull(backend.next(step.now));
       }

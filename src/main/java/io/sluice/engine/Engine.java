@@ -1,6 +1,5 @@
 package io.sluice.engine;
 
-import io.sluice.backend.Backend;
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.EndReason;
@@ -143,8 +142,11 @@ public final class Engine implements QueueState {
     // During a mass change a free place may be owed to an earlier job, so whoever can wait does.
     boolean startsAtOnce = hasPlace && (cannotWait != null || !dispatcher.isBehind());
     Job job = new Job(step.nextSequence(), request, by, step.now, allowance.timeout());
+    // One more job in the queue of a full pool changes neither who runs nor why the others wait.
+    if (pool.pending.total() == 0 || !pool.meter.isFull()) {
+      dispatcher.unsettle(pool);
+    }
     jobs.accept(job, command.details(), pool, startsAtOnce);
-    dispatcher.unsettle(pool);
   }
 
   private Pool poolFor(RegionalProject project) {

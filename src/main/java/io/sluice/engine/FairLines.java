@@ -26,7 +26,13 @@ final class FairLines {
   /** Call before they change. */
   void leave(ProjectQueue queue) {
     for (Lane lane : queue.lanes) {
-      requireNonNull(lines.get(lane.jobClass)).remove(queue);
+      TreeSet<ProjectQueue> line = requireNonNull(lines.get(lane.jobClass));
+      // The first leaves at every start, and taking it needs no comparisons.
+      if (!line.isEmpty() && line.first() == queue) {
+        line.pollFirst();
+      } else {
+        line.remove(queue);
+      }
     }
   }
 

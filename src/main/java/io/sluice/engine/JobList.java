@@ -15,6 +15,9 @@ sealed class JobList permits Lane {
   private int head;
   private int tail;
 
+  // No job here is newer. It lets a job join at the back without a look at one that has gone cold.
+  private long newest;
+
   JobList(ProjectQueue queue) {
     this.queue = queue;
   }
@@ -29,17 +32,14 @@ sealed class JobList permits Lane {
 
   /** How many of these jobs have a smaller sequence number. */
   final int countBefore(long sequence) {
-    if (head == tail || sequence <= jobs[head].job.sequence()) {
-      return 0;
-    }
-    if (sequence > jobs[tail - 1].job.sequence()) {
+    if (sequence > newest) {
       return size();
     }
-    int low = head + 1;
-    int high = tail - 1;
+    int low = head;
+    int high = tail;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (jobs[middle].job.sequence() < sequence) {
+      if (jobs[middle].sequence < sequence) {
         low = middle + 1;
       } else {
         high = middle;
@@ -54,14 +54,15 @@ sealed class JobList permits Lane {
       tail -= head;
       head = 0;
     }
-    int at = head + countBefore(job.job.sequence());
+    int at = head + countBefore(job.sequence);
     System.arraycopy(jobs, at, jobs, at + 1, tail++ - at);
     jobs[at] = job;
     job.list = this;
+    newest = Math.max(newest, job.sequence);
   }
 
   final void remove(LiveJob job) {
-    int before = countBefore(job.job.sequence());
+    int before = jobs[head] == job ? 0 : countBefore(job.sequence);
     int after = size() - before - 1;
     if (before < after) {
       System.arraycopy(jobs, head, jobs, head + 1, before);

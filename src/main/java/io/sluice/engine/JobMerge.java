@@ -2,7 +2,6 @@ package io.sluice.engine;
 
 import static java.util.Comparator.comparingLong;
 
-import io.sluice.model.Job;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
@@ -22,7 +21,7 @@ final class JobMerge {
 
   private JobMerge(int direction) {
     this.direction = direction;
-    cursors = new PriorityQueue<>(comparingLong(cursor -> direction * cursor.job().job.sequence()));
+    cursors = new PriorityQueue<>(comparingLong(cursor -> direction * cursor.job().sequence));
   }
 
   static Stream<JobList> listsOf(ProjectQueue queue) {
@@ -30,25 +29,25 @@ final class JobMerge {
   }
 
   /** Oldest first, from the first job that is not too early. */
-  static Stream<LiveJob> forward(Stream<JobList> lists, Predicate<Job> tooEarly) {
+  static Stream<LiveJob> forward(Stream<JobList> lists, Predicate<LiveJob> tooEarly) {
     JobMerge merge = new JobMerge(1);
     lists.forEach(list -> merge.offer(list, countWhile(list, tooEarly)));
     return merge.jobs();
   }
 
   /** Newest first, from the last job that is early enough. */
-  static Stream<LiveJob> backward(Stream<JobList> lists, Predicate<Job> earlyEnough) {
+  static Stream<LiveJob> backward(Stream<JobList> lists, Predicate<LiveJob> earlyEnough) {
     JobMerge merge = new JobMerge(-1);
     lists.forEach(list -> merge.offer(list, countWhile(list, earlyEnough) - 1));
     return merge.jobs();
   }
 
-  private static int countWhile(JobList list, Predicate<Job> isEarly) {
+  private static int countWhile(JobList list, Predicate<LiveJob> isEarly) {
     int low = 0;
     int high = list.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (isEarly.test(list.get(middle).job)) {
+      if (isEarly.test(list.get(middle))) {
         low = middle + 1;
       } else {
         high = middle;

@@ -6,14 +6,8 @@ import io.sluice.model.Job;
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobError;
 import io.sluice.model.JobKey;
-import io.sluice.model.JobKind;
-import io.sluice.model.JobRequest;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Progress;
-import io.sluice.model.RegionalProject;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The unfinished jobs and their deadlines. Each move in a job's life is one method here. */
@@ -23,8 +17,8 @@ final class Jobs {
 
   private final Step step;
   private final Pools pools;
-  private final Map<JobKey, LiveJob> byKey = new HashMap<>();
-  private final TreeSet<LiveJob> deadlines = new TreeSet<>(LiveJob.BY_DUE_TIME);
+  private final JobIndex byKey = new JobIndex();
+  private final Deadlines deadlines = new Deadlines();
   private long turns;
 
   Jobs(Step step, Pools pools) {
@@ -33,16 +27,19 @@ final class Jobs {
   }
 
   @Nullable LiveJob find(JobKey key) {
-    return byKey.get(key);
+    return byKey.find(key);
   }
 
   /** Takes in a new job, as waiting or as running. */
   void accept(Job job, JobDetails details, Pool pool, boolean startsAtOnce) {
-    LiveJob live =
-        startsAtOnce
-            ? addRunning(job, pool, new Progress.Running(step.now, 1, null), ++turns)
-            : addWaiting(job, pool);
-    step.emit(new Event.JobSubmitted(step.now, live.status(), details));
+    Progress progress = startsAtOnce ? new Progress.Running(step.now, 1, null) : Progress.PENDING;
+    if (progress instanceof Progress.Running run) {
+      addRunning(job, pool, run, ++turns);
+    } else {
+      addWaiting(job, pool);
+    }
+    step.emit(
+        new Event.JobSubmitted(step.now, new JobStatus(job, pool.placement, progress), details));
   }
 
   /** Takes in a stored job. A lease gets a fresh time to live. */
@@ -55,35 +52,35 @@ final class Jobs {
   }
 
   void start(LiveJob job) {
-    job.run = new Progress.Running(step.now, 1, null);
+    job.setRun(job.job(), new Progress.Running(step.now, 1, null));
     job.queue().pool.run(job, ++turns, step.now);
     // Starting answers the holder's open poll, so its silence counts from now at the latest.
-    job.leaseExpiresAt = Math.min(job.leaseExpiresAt, freshExpiry(job.job));
+    job.leaseExpiresAt = Math.min(job.leaseExpiresAt, job.expiryAfter(step.now));
     refile(job);
     step.emit(new Event.JobStarted(step.now, job.status()));
   }
 
   void renew(LiveJob job, boolean polling) {
     if (job.stopping() == null) {
-      job.leaseExpiresAt = polling && job.run == null ? Job.NEVER : freshExpiry(job.job);
+      job.leaseExpiresAt = polling && job.run() == null ? Job.NEVER : job.expiryAfter(step.now);
       refile(job);
     }
   }
 
   /** Ends a waiting job. A running one is only told to stop, and keeps its place until it has. */
   void stop(LiveJob job, EndReason reason) {
-    Progress.Running run = job.run;
+    Progress.Running run = job.run();
     if (run == null) {
       end(job, reason, null);
     } else if (run.stopping() == null) {
-      job.run = new Progress.Running(run.startedAt(), run.tries(), reason);
+      job.setRun(job.job(), new Progress.Running(run.startedAt(), run.tries(), reason));
       refile(job);
       step.emit(new Event.JobStopping(step.now, job.status()));
     }
   }
 
   void finish(LiveJob job, @Nullable JobError failure) {
-    if (job.run == null) {
+    if (job.run() == null) {
       end(job, EndReason.CANCELLED, null);
     } else {
       end(job, failure == null ? EndReason.SUCCEEDED : EndReason.FAILED, failure);
@@ -95,25 +92,23 @@ final class Jobs {
     ProjectQueue queue = job.queue();
     queue.pool.remove(job, step.now);
     pools.release(queue, step.now);
-    byKey.remove(job.job.key());
-    if (job.dueAt != Job.NEVER) {
-      deadlines.remove(job);
-    }
+    byKey.remove(job);
+    deadlines.file(job, Job.NEVER);
     EndReason stopping = job.stopping();
     Progress done =
         stopping == null
-            ? new Progress.Done(job.run, step.now, reason, failure)
-            : new Progress.Done(job.run, step.now, stopping, null);
-    step.emit(new Event.JobEnded(step.now, new JobStatus(job.job, queue.pool.placement, done)));
+            ? new Progress.Done(job.run(), step.now, reason, failure)
+            : new Progress.Done(job.run(), step.now, stopping, null);
+    step.emit(new Event.JobEnded(step.now, new JobStatus(job.job(), queue.pool.placement, done)));
   }
 
   /** The job with the earliest deadline, if that has passed. */
   @Nullable LiveJob nextOverdue() {
-    return nextDeadline() <= step.now ? deadlines.first() : null;
+    return deadlines.overdue(step.now);
   }
 
   long nextDeadline() {
-    return deadlines.isEmpty() ? Job.NEVER : deadlines.first().dueAt;
+    return deadlines.next();
   }
 
   /** Acts on the job's earliest deadline, which has passed. */
@@ -126,62 +121,29 @@ final class Jobs {
     }
   }
 
-  private LiveJob addWaiting(Job job, Pool pool) {
+  private void addWaiting(Job job, Pool pool) {
     ProjectQueue queue = pools.open(job.request().regionalProject(), pool, job.sequence());
     Lane lane = queue.laneFor(job);
-    LiveJob live = new LiveJob(sharingNames(job, queue.tenant.id), lane);
+    LiveJob live = new LiveJob(job, lane);
     pool.enqueue(live, lane, step.now);
-    return register(live);
+    register(live);
   }
 
-  private LiveJob addRunning(Job job, Pool pool, Progress.Running run, long turn) {
+  private void addRunning(Job job, Pool pool, Progress.Running run, long turn) {
     ProjectQueue queue = pools.open(job.request().regionalProject(), pool, job.sequence());
     LiveJob live = new LiveJob(job, queue.running);
-    live.run = run;
+    live.setRun(job, run);
     pool.run(live, turn, step.now);
-    return register(live);
+    register(live);
   }
 
-  private LiveJob register(LiveJob job) {
-    byKey.put(job.job.key(), job);
-    job.leaseExpiresAt = freshExpiry(job.job);
+  private void register(LiveJob job) {
+    byKey.add(job);
+    job.leaseExpiresAt = job.expiryAfter(step.now);
     refile(job);
-    return job;
-  }
-
-  private long freshExpiry(Job job) {
-    return job.kind() == JobKind.LEASE ? step.now + job.request().leaseTtlMs() : Job.NEVER;
   }
 
   private void refile(LiveJob job) {
-    long dueAt = job.nextDeadline();
-    if (dueAt != job.dueAt) {
-      if (job.dueAt != Job.NEVER) {
-        deadlines.remove(job);
-      }
-      job.dueAt = dueAt;
-      if (dueAt != Job.NEVER) {
-        deadlines.add(job);
-      }
-    }
-  }
-
-  /** Each request brings its own copy of the project's name, which is a third of a job's memory. */
-  @SuppressWarnings("ReferenceEquality")
-  private static Job sharingNames(Job job, RegionalProject names) {
-    JobRequest request = job.request();
-    if (job.project() == names.project() && request.location() == names.location()) {
-      return job;
-    }
-    JobRequest shared =
-        new JobRequest(
-            new JobKey(names.project(), job.key().id()),
-            names.location(),
-            request.kind(),
-            request.priority(),
-            request.leaseTtlMs(),
-            request.jobTimeoutMs(),
-            request.trace());
-    return new Job(job.sequence(), shared, job.creator(), job.createdAt(), job.queueTimeout());
+    deadlines.file(job, job.nextDeadline());
   }
 }

@@ -2,61 +2,132 @@ package io.sluice.engine;
 
 import io.sluice.model.EndReason;
 import io.sluice.model.Job;
+import io.sluice.model.JobKey;
+import io.sluice.model.JobKind;
+import io.sluice.model.JobRequest;
 import io.sluice.model.JobStatus;
+import io.sluice.model.Principal;
 import io.sluice.model.Progress;
+import io.sluice.model.QueueTimeout;
+import io.sluice.model.RegionalProject;
+import io.sluice.model.TraceContext;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** An unfinished job. There may be a million, so it has few fields. */
+/**
+ * An unfinished job. There may be a million, and collecting and fetching them is most of the
+ * engine's work, so one that waits is this object and its id: its {@link Job} is made on demand.
+ */
 final class LiveJob {
   static final Comparator<LiveJob> BY_DUE_TIME =
       (a, b) ->
           a.dueAt != b.dueAt
               ? Long.compare(a.dueAt, b.dueAt)
-              : Long.compare(a.job.sequence(), b.job.sequence());
+              : Long.compare(a.sequence, b.sequence);
 
-  final Job job;
+  final long sequence;
+  final long createdAt;
+  final JobClass jobClass;
+  final Principal creator;
+  final int keyHash;
 
   /** The lane where it waits, or its project's list of running jobs. */
   JobList list;
-
-  /** Null while it waits. */
-  Progress.@Nullable Running run;
 
   long leaseExpiresAt = Job.NEVER;
 
   /** Its key among the deadlines: {@link #nextDeadline} as of when it was last filed there. */
   long dueAt = Job.NEVER;
 
+  private final String id;
+  private final QueueTimeout queueTimeout;
+  private final long leaseTtlMs;
+  private final long jobDeadline;
+  private final @Nullable TraceContext trace;
+
+  // Null while it waits. A running job never changes its pool.
+  private @Nullable JobStatus running;
+
   LiveJob(Job job, JobList list) {
-    this.job = job;
+    JobRequest request = job.request();
     this.list = list;
+    sequence = job.sequence();
+    createdAt = job.createdAt();
+    jobClass = JobClass.of(request);
+    keyHash = job.key().hashCode();
+    id = job.key().id();
+    creator = job.creator();
+    queueTimeout = job.queueTimeout();
+    leaseTtlMs = request.leaseTtlMs();
+    jobDeadline = job.jobDeadline();
+    trace = request.trace();
   }
 
   ProjectQueue queue() {
     return list.queue;
   }
 
+  boolean hasKey(JobKey key) {
+    return id.equals(key.id()) && queue().tenant.id.project().equals(key.project());
+  }
+
+  Job job() {
+    if (running != null) {
+      return running.job();
+    }
+    RegionalProject project = queue().tenant.id;
+    long jobTimeoutMs = jobDeadline == Job.NEVER ? 0 : jobDeadline - createdAt;
+    JobRequest request =
+        new JobRequest(
+            new JobKey(project.project(), id),
+            project.location(),
+            jobClass.kind,
+            jobClass.priority,
+            leaseTtlMs,
+            jobTimeoutMs,
+            trace);
+    return new Job(sequence, request, creator, createdAt, queueTimeout);
+  }
+
+  JobStatus status() {
+    return running == null
+        ? new JobStatus(job(), queue().pool.placement, Progress.PENDING)
+        : running;
+  }
+
+  /** Null while it waits. */
+  Progress.@Nullable Running run() {
+    return running == null ? null : running.run();
+  }
+
+  void setRun(Job job, Progress.Running run) {
+    running = new JobStatus(job, queue().pool.placement, run);
+  }
+
   @Nullable EndReason stopping() {
+    Progress.Running run = run();
     return run == null ? null : run.stopping();
   }
 
+  /** When its lease ends if the holder is silent from now on. */
+  long expiryAfter(long now) {
+    return jobClass.kind == JobKind.LEASE ? now + leaseTtlMs : Job.NEVER;
+  }
+
   long nextDeadline() {
-    long jobDeadline = stopping() == null ? job.jobDeadline() : Job.NEVER;
-    long queueDeadline = run == null ? job.queueDeadline() : Job.NEVER;
-    return Math.min(leaseExpiresAt, Math.min(jobDeadline, queueDeadline));
+    return Math.min(
+        leaseExpiresAt, Math.min(stopping() == null ? jobDeadline : Job.NEVER, queueDeadline()));
   }
 
   /** Which deadline {@link #dueAt} is. */
   EndReason dueReason() {
-    if (stopping() == null && dueAt == job.jobDeadline()) {
+    if (stopping() == null && dueAt == jobDeadline) {
       return EndReason.JOB_TIMEOUT;
     }
-    boolean queueTimeout = run == null && dueAt == job.queueDeadline();
-    return queueTimeout ? EndReason.QUEUE_TIMEOUT : EndReason.LEASE_EXPIRED;
+    return dueAt == queueDeadline() ? EndReason.QUEUE_TIMEOUT : EndReason.LEASE_EXPIRED;
   }
 
-  JobStatus status() {
-    return new JobStatus(job, queue().pool.placement, run == null ? Progress.PENDING : run);
+  private long queueDeadline() {
+    return running == null ? createdAt + queueTimeout.millis() : Job.NEVER;
   }
 }

@@ -166,14 +166,14 @@ final class Pool {
     runningProjects -= Integer.signum(queue.runningCount);
     queue.runningCount += change;
     runningProjects += Integer.signum(queue.runningCount);
-    if (job.job.priority() == Priority.BATCH) {
+    if (job.jobClass.priority == Priority.BATCH) {
       queue.runningBatch += change;
     }
-    if (job.job.kind() == JobKind.QUERY) {
+    if (job.jobClass.kind == JobKind.QUERY) {
       runningQueries += change;
       backend.addRunning(change);
     }
-    meter.addRunning(job.job.priority(), change);
+    meter.addRunning(job.jobClass.priority, change);
   }
 
   private void noteDemand(long now) {

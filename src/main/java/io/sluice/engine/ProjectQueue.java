@@ -62,7 +62,7 @@ final class ProjectQueue {
     LiveJob next = null;
     for (Lane lane : lanes) {
       if (lane.jobClass.mayStart(batchIsOpen, backendIsOpen)
-          && (next == null || lane.first().job.sequence() < next.job.sequence())) {
+          && (next == null || lane.first().sequence < next.sequence)) {
         next = lane.first();
       }
     }
@@ -71,7 +71,7 @@ final class ProjectQueue {
 
   /** The sequence number of its earliest waiting job, which must exist. */
   long oldestWaiting() {
-    return requireNonNull(next(true, true)).job.sequence();
+    return requireNonNull(next(true, true)).sequence;
   }
 
   int pending(Priority priority) {
@@ -79,8 +79,8 @@ final class ProjectQueue {
   }
 
   /** 1 for the job that is next among those of its priority. */
-  int position(Job job) {
-    return countWaiting(job.priority(), job.sequence()) + 1;
+  int position(LiveJob job) {
+    return countWaiting(job.jobClass.priority, job.sequence) + 1;
   }
 
   private int countWaiting(Priority priority, long beforeSequence) {

@@ -55,22 +55,22 @@ final class Readings {
 
   JobView view(LiveJob live) {
     ProjectQueue queue = live.queue();
-    if (live.run != null) {
+    if (live.run() != null) {
       return new JobView(live.status(), new JobView.Holding(fairShare(queue) / queue.runningCount));
     }
     // A lease with no barrier is one that a mass change has yet to reach.
     WaitReason otherwise =
-        live.job.kind() == JobKind.QUERY ? WaitReason.BACKEND : WaitReason.THRESHOLD;
-    WaitReason barrier = queue.pool.meter.barrier(live.job.priority(), step.now);
+        live.jobClass.kind == JobKind.QUERY ? WaitReason.BACKEND : WaitReason.THRESHOLD;
+    WaitReason barrier = queue.pool.meter.barrier(live.jobClass.priority, step.now);
     return new JobView(
         live.status(),
-        new JobView.Waiting(queue.position(live.job), barrier == null ? otherwise : barrier));
+        new JobView.Waiting(queue.position(live), barrier == null ? otherwise : barrier));
   }
 
   List<JobView> page(List<Pool> pools, long afterSequence, int size) {
     Stream<JobList> lists =
         pools.stream().flatMap(pool -> pool.queues.stream()).flatMap(JobMerge::listsOf);
-    return JobMerge.forward(lists, job -> job.sequence() <= afterSequence)
+    return JobMerge.forward(lists, job -> job.sequence <= afterSequence)
         .limit(size)
         .map(this::view)
         .toList();
@@ -87,9 +87,9 @@ final class Readings {
                     filter
                         .states()
                         .contains(list instanceof Lane ? JobState.PENDING : JobState.RUNNING));
-    return JobMerge.backward(lists, filter::isEarlyEnough)
-        .takeWhile(live -> live.job.createdAt() >= filter.createdFrom())
-        .filter(live -> filter.wantsCreatorOf(live.job))
+    return JobMerge.backward(lists, live -> filter.isEarlyEnough(live.job()))
+        .takeWhile(live -> live.createdAt >= filter.createdFrom())
+        .filter(live -> filter.creator() == null || live.creator.equals(filter.creator()))
         .limit(size)
         .map(LiveJob::status)
         .toList();
@@ -124,7 +124,7 @@ final class Readings {
     double timeoutUsed = 0;
     for (Lane lane : queue.lanes) {
       if (lane.jobClass.priority == priority) {
-        long wait = step.now - lane.first().job.createdAt();
+        long wait = step.now - lane.first().createdAt;
         pending += lane.size();
         oldestWait = Math.max(oldestWait, wait);
         timeoutUsed = Math.max(timeoutUsed, Math.min(1, (double) wait / lane.timeout.millis()));

@@ -12,7 +12,7 @@ final class Step {
   long now;
   long lastSequence;
 
-  private List<Event> events = new ArrayList<>();
+  private List<Event> events = new ArrayList<>(2);
 
   Step(long now, long lastSequence) {
     this.now = now;
@@ -32,7 +32,7 @@ final class Step {
       return List.of();
     }
     List<Event> taken = events;
-    events = new ArrayList<>();
+    events = new ArrayList<>(2);
     return taken;
   }
 }

@@ -6,6 +6,7 @@ import io.sluice.model.Assignment;
 import io.sluice.model.Command;
 import io.sluice.model.Edition;
 import io.sluice.model.Event;
+import io.sluice.model.GeneratedIds;
 import io.sluice.model.Hierarchy;
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobKey;
@@ -23,7 +24,9 @@ import io.sluice.model.ReservationId;
 import io.sluice.model.ReservationSettings;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.stream.Stream;
 
@@ -37,7 +40,10 @@ final class EngineCycleOfSluice implements EngineCycle {
   private final Engine engine;
   private final JobKind kind;
   private final Queue<JobKey> running = new ArrayDeque<>();
-  private long submitted;
+
+  // A request never carries the engine's own instance of a project's name.
+  private final Map<ProjectId, ProjectId> asRequested = new HashMap<>();
+
   private long now;
 
   EngineCycleOfSluice(JobKind kind, int projects) {
@@ -75,8 +81,7 @@ final class EngineCycleOfSluice implements EngineCycle {
     now++;
     JobKey oldest = running.remove();
     handle(new Command.Finish(oldest, null));
-    // A request never carries the engine's own instance of a name.
-    submit(new ProjectId(oldest.project().id()));
+    submit(asRequested.computeIfAbsent(oldest.project(), own -> new ProjectId(own.id())));
   }
 
   @Override
@@ -94,8 +99,7 @@ final class EngineCycleOfSluice implements EngineCycle {
   }
 
   private void submit(ProjectId project) {
-    handle(
-        submission(new JobKey(project, "job_0123456789abcdef_" + submitted++), Location.US, kind));
+    handle(submission(new JobKey(project, GeneratedIds.next(now)), Location.US, kind));
   }
 
   private void handle(Command command) {
