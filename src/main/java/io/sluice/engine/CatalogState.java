@@ -8,6 +8,7 @@ import io.sluice.model.Catalog;
 import io.sluice.model.Event;
 import io.sluice.model.Hierarchy;
 import io.sluice.model.Location;
+import io.sluice.model.PerPriority;
 import io.sluice.model.Placement;
 import io.sluice.model.Priority;
 import io.sluice.model.QueueTimeout;
@@ -46,12 +47,14 @@ final class CatalogState implements Catalog {
   private final Map<Scope, Assignment> assignmentsByScope = new HashMap<>();
   private final Map<TimeoutOption, QueueTimeout> timeouts = new HashMap<>();
   private int reservationCount;
+  private long version;
 
   CatalogState(Hierarchy hierarchy) {
     this.hierarchy = hierarchy;
   }
 
   void apply(Event.AdminEvent event) {
+    version++;
     if (event instanceof Event.ReservationChanged change) {
       ReservationId id = change.reservation().id();
       var ofAdmin = reservations.computeIfAbsent(id.admin(), unused -> new TreeMap<>());
@@ -134,11 +137,27 @@ final class CatalogState implements Catalog {
   }
 
   /** The project's own timeout, or else the organization's, or else the default. */
-  QueueTimeout timeoutOf(RegionalProject project, Priority priority) {
+  private QueueTimeout timeoutOf(RegionalProject project, Priority priority) {
     Location location = project.location();
     return queueTimeout(new TimeoutOption(project.project(), location, priority))
         .or(() -> queueTimeout(new TimeoutOption(hierarchy.organization(), location, priority)))
         .orElse(QueueTimeout.DEFAULTS.get(priority));
+  }
+
+  /** An active project keeps its route until the catalogue changes, which spares six look-ups. */
+  Route routeOf(RegionalProject project, @Nullable Tenant tenant) {
+    Route route = tenant == null ? null : tenant.route;
+    if (route == null || route.version() != version) {
+      route =
+          new Route(
+              version,
+              placementOf(project),
+              PerPriority.of(priority -> timeoutOf(project, priority)));
+      if (tenant != null) {
+        tenant.route = route;
+      }
+    }
+    return route;
   }
 
   int reservationCount() {

@@ -129,8 +129,10 @@ public final class Engine implements QueueState {
       throw Refusal.duplicate("Job " + request.qualifiedId());
     }
     RegionalProject project = request.regionalProject();
-    Pool pool = poolFor(project);
-    QueueAllowance allowance = allowance(project, request.priority());
+    Tenant tenant = pools.tenant(project);
+    Route route = catalog.routeOf(project, tenant);
+    Pool pool = poolFor(project, route.placement());
+    QueueAllowance allowance = allowance(tenant, route, request.priority());
     Event.RejectReason cannotWait = allowance.rejection();
     boolean hasPlace =
         pool.meter.barrier(request.priority(), step.now) == null
@@ -149,8 +151,7 @@ public final class Engine implements QueueState {
     jobs.accept(job, command.details(), pool, startsAtOnce);
   }
 
-  private Pool poolFor(RegionalProject project) {
-    Placement placement = catalog.placementOf(project);
+  private Pool poolFor(RegionalProject project, Placement placement) {
     if (placement.pool() instanceof PoolId.OnDemand && settings.onDemandSlots() == 0) {
       throw new Refusal(
           Refusal.Kind.FAILED_PRECONDITION,
@@ -228,15 +229,16 @@ public final class Engine implements QueueState {
 
   @Override
   public PerPriority<QueueAllowance> allowance(RegionalProject project) {
-    return PerPriority.of(priority -> allowance(project, priority));
+    Tenant tenant = pools.tenant(project);
+    Route route = catalog.routeOf(project, tenant);
+    return PerPriority.of(priority -> allowance(tenant, route, priority));
   }
 
-  private QueueAllowance allowance(RegionalProject project, Priority priority) {
-    Tenant tenant = pools.tenant(project);
+  private QueueAllowance allowance(@Nullable Tenant tenant, Route route, Priority priority) {
     return new QueueAllowance(
         tenant == null ? 0 : tenant.pending.of(priority),
         settings.queueLimits().get(priority),
-        catalog.timeoutOf(project, priority));
+        route.timeouts().get(priority));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.model.JobKey;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,25 +10,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds unfinished jobs by key. A {@code HashMap} would keep a node and a key alive for each job,
  * and chasing those took a fifth of the engine's time. Here a job sits in any free slot of its
- * bucket, beside its hash, so a search reads one stretch of one array.
+ * bucket, tagged with a byte of its hash, so a search reads eight bytes of a small array.
  */
 final class JobIndex {
   private static final int BUCKET_SIZE = 8;
   private static final int GOLDEN_RATIO = 0x9E3779B9;
+  private static final byte FREE = 0;
 
   // Jobs whose bucket was full: under 1% by chance, or all if a client picks ids that collide.
   private final Map<JobKey, LiveJob> overflow = new HashMap<>();
 
   private @Nullable LiveJob[] jobs = new LiveJob[16 * BUCKET_SIZE];
-  private int[] hashes = new int[jobs.length];
+  private byte[] tags = new byte[jobs.length];
   private int size;
 
   @Nullable LiveJob find(JobKey key) {
     int hash = key.hashCode();
     for (int slot = bucket(hash), end = slot + BUCKET_SIZE; slot < end; slot++) {
-      LiveJob job = jobs[slot];
-      if (hashes[slot] == hash && job != null && job.hasKey(key)) {
-        return job;
+      if (tags[slot] == tag(hash) && requireNonNull(jobs[slot]).hasKey(key)) {
+        return jobs[slot];
       }
     }
     return overflow.get(key);
@@ -36,43 +38,48 @@ final class JobIndex {
     if (++size > jobs.length / 2) {
       grow();
     }
-    if (!replace(null, job, job.keyHash)) {
-      overflow.put(job.job().key(), job);
-    }
+    place(job);
   }
 
   void remove(LiveJob job) {
     size--;
-    if (!replace(job, null, job.keyHash)) {
-      overflow.remove(job.job().key());
-    }
-  }
-
-  private boolean replace(@Nullable LiveJob old, @Nullable LiveJob job, int hash) {
-    for (int slot = bucket(hash), end = slot + BUCKET_SIZE; slot < end; slot++) {
-      if (jobs[slot] == old) {
-        jobs[slot] = job;
-        hashes[slot] = hash;
-        return true;
+    for (int slot = bucket(job.keyHash), end = slot + BUCKET_SIZE; slot < end; slot++) {
+      if (jobs[slot] == job) {
+        jobs[slot] = null;
+        tags[slot] = FREE;
+        return;
       }
     }
-    return false;
+    overflow.remove(job.job().key());
   }
 
-  /** Each bucket splits in two, so every job finds a slot. */
+  private void place(LiveJob job) {
+    for (int slot = bucket(job.keyHash), end = slot + BUCKET_SIZE; slot < end; slot++) {
+      if (tags[slot] == FREE) {
+        jobs[slot] = job;
+        tags[slot] = tag(job.keyHash);
+        return;
+      }
+    }
+    overflow.put(job.job().key(), job);
+  }
+
   private void grow() {
-    @Nullable LiveJob[] oldJobs = jobs;
-    int[] oldHashes = hashes;
-    jobs = new LiveJob[2 * oldJobs.length];
-    hashes = new int[jobs.length];
-    for (int slot = 0; slot < oldJobs.length; slot++) {
-      if (oldJobs[slot] != null) {
-        replace(null, oldJobs[slot], oldHashes[slot]);
+    @Nullable LiveJob[] old = jobs;
+    jobs = new LiveJob[2 * old.length];
+    tags = new byte[jobs.length];
+    for (LiveJob job : old) {
+      if (job != null) {
+        place(job);
       }
     }
   }
 
   private int bucket(int hash) {
     return ((hash * GOLDEN_RATIO) >>> Integer.numberOfLeadingZeros(jobs.length - 1)) & -BUCKET_SIZE;
+  }
+
+  private static byte tag(int hash) {
+    return (byte) (hash | 0x80);
   }
 }

@@ -13,6 +13,9 @@ final class Tenant {
   /** One for each pool that it has used lately; nearly always just one. */
   final List<ProjectQueue> queues = new ArrayList<>(1);
 
+  /** As last looked up; the catalogue may have changed since. */
+  @Nullable Route route;
+
   Tenant(RegionalProject id) {
     this.id = id;
   }
