@@ -271,6 +271,46 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Bound to no phase, so that a build contacts no image registry. See docs/kubernetes.md. -->
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <configuration>
+          <!-- The native libraries of SQLite and DuckDB need glibc. -->
+          <from>
+            <image>eclipse-temurin:17-jre</image>
+          </from>
+          <to>
+            <image>sluice:${project.version}</image>
+          </to>
+          <containerizingMode>packaged</containerizingMode>
+          <container>
+            <mainClass>io.sluice.cli.Main</mainClass>
+            <!-- No heap size: the JVM takes a quarter of the container's memory, as DuckDB does. -->
+            <jvmFlags>
+              <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+              <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+            </jvmFlags>
+            <args>
+              <arg>serve</arg>
+              <arg>--listen=0.0.0.0:9470</arg>
+              <arg>--data=/data</arg>
+            </args>
+            <user>65532:65532</user>
+            <ports>
+              <port>9470</port>
+            </ports>
+            <environment>
+              <HOME>/tmp</HOME>
+            </environment>
+            <labels>
+              <org.opencontainers.image.title>${project.name}</org.opencontainers.image.title>
+              <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+            </labels>
+          </container>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
