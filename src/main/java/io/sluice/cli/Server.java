@@ -1,39 +1,43 @@
 package io.sluice.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import io.sluice.backend.Backend;
+import io.sluice.backend.Results;
 import io.sluice.cli.config.Configuration;
 import io.sluice.client.Signal;
 import io.sluice.http.ApiServer;
 import io.sluice.http.HttpSettings;
-import io.sluice.http.ListenAddress;
 import io.sluice.model.Refusal;
+import io.sluice.query.Queries;
+import io.sluice.query.QueryService;
+import io.sluice.query.QuerySettings;
 import io.sluice.service.AdmissionService;
 import io.sluice.service.ServiceSettings;
 import io.sluice.service.TimeSource;
 import io.sluice.store.Store;
 import io.sluice.telemetry.Telemetry;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import java.io.PrintWriter;
 
 /** The service in this process, from its start to a signal. Closing it undoes what was started. */
 final class Server implements AutoCloseable {
   private final ServerOptions options;
   private final PrintWriter out;
   private final CompletableFuture<Signal> signalled = new CompletableFuture<>();
-  private @Nullable TemporaryFolder temporary;
+  private final Deque<Runnable> undoLatestFirst = new ArrayDeque<>();
+  private boolean temporary;
   private @Nullable AdmissionService service;
-  private @Nullable Telemetry telemetry;
-  private @Nullable ApiServer api;
 
   Server(ServerOptions options, PrintWriter out) {
     this.options = options;
@@ -44,8 +48,8 @@ final class Server implements AutoCloseable {
 
   /** A data folder that goes when this server closes. */
   Path temporaryFolder() {
-    temporary = TemporaryFolder.create();
-    return temporary.path();
+    temporary = true;
+    return own(TemporaryFolder.create(), TemporaryFolder::close).path();
   }
 
   /** Returns where it now serves. */
@@ -55,24 +59,32 @@ final class Server implements AutoCloseable {
             options.listenOr(configuration.listen()),
             configuration.defaultLocation(),
             allowUnauthenticated);
-    requireUsable(http);
+    // Before the folder is made, so that a start that is going to fail changes nothing.
+    ApiServer.requireUsable(http);
     int room = ServiceSettings.jobsThatFit(Runtime.getRuntime().maxMemory());
-    ServiceSettings settings =
-        new ServiceSettings(
-            configuration.engine(), configuration.stats(), configuration.declarations(), room);
+    AdmissionService admission =
+        new AdmissionService(
+            new ServiceSettings(
+                configuration.engine(), configuration.stats(), configuration.declarations(), room),
+            TimeSource.SYSTEM);
+    Telemetry telemetry =
+        own(Telemetry.start(admission::snapshot, Version.number(), System.getenv()), Telemetry::close);
+    admission.onCommit(telemetry::committed);
 
-    service =
-        AdmissionService.start(
-            settings, Store.open(configuration.storeIn(data)), TimeSource.SYSTEM);
-    telemetry = Telemetry.start(service::snapshot, Version.number(), System.getenv());
-    service.onCommit(telemetry::committed);
-    api = ApiServer.start(http, service, telemetry);
+    // The store's lock guards the whole folder, so it is taken before anything else there is touched.
+    Store store = own(Store.open(configuration.storeIn(data)), Store::close);
+    Queries queries = startQueries(configuration, data, admission);
+    // Listening first lets probes through during a long recovery, and holders renew the moment it ends.
+    ApiServer api = own(ApiServer.start(http, admission, queries, telemetry), ApiServer::close);
+    // The service closes first, so that open polls are answered while there is a server to do it.
+    service = own(admission, AdmissionService::close);
+    admission.lead(store);
 
     out.printf(
         Locale.ROOT,
         "Data is in %s%s. There is room for %,d unfinished jobs.%nSluice %s is listening on %s%n",
         data.toAbsolutePath().normalize(),
-        temporary == null ? "" : " until Sluice stops",
+        temporary ? " until Sluice stops" : "",
         room,
         Version.number(),
         api.url());
@@ -80,27 +92,15 @@ final class Server implements AutoCloseable {
     return api.url();
   }
 
-  /**
-   * The server can start only after the store is open and the declarations are applied. Trying its
-   * address first keeps a start that is going to fail from changing anything.
-   */
-  private static void requireUsable(HttpSettings http) {
-    ListenAddress listen = http.listen();
-    InetSocketAddress address = new InetSocketAddress(listen.host(), listen.port());
-    if (!address.isUnresolved()
-        && !address.getAddress().isLoopbackAddress()
-        && !http.allowUnauthenticated()) {
-      throw Refusal.invalid(
-          "Cannot listen on %s: it is not a loopback address, so anyone could control the service. On a network that you trust, pass --allow-unauthenticated."
-              .formatted(listen));
-    }
-    try (ServerSocket probe = new ServerSocket()) {
-      probe.bind(address);
-    } catch (IOException e) {
-      throw Refusal.invalid(
-          "Cannot listen on %s: %s. Choose another address with --listen; port 0 takes a free one."
-              .formatted(listen, e.getMessage()));
-    }
+  private Queries startQueries(Configuration configuration, Path data, AdmissionService admission) {
+    Results results =
+        own(Results.open(data, InstantSource.system(), Results.Limits.DEFAULT), Results::close);
+    Backend backend = own(Backend.open(configuration.backend(), results, data), Backend::close);
+    QuerySettings settings =
+        new QuerySettings(
+            configuration.defaultLocation(), configuration.engine().hierarchy().organization());
+    return own(
+        new QueryService(settings, admission, backend, results, TimeSource.SYSTEM), QueryService::close);
   }
 
   /** Stops the service at a signal. Refuses if a commit has failed, be it the very last. */
@@ -119,13 +119,19 @@ final class Server implements AutoCloseable {
     }
   }
 
-  /** The service goes first, so that open polls are answered while there is a server to do it. */
+  private <T> T own(T resource, Consumer<T> close) {
+    undoLatestFirst.push(() -> close.accept(resource));
+    return resource;
+  }
+
   @Override
-  @SuppressWarnings("try") // The resources are there to be closed, last first, whatever fails.
   public void close() {
-    try (TemporaryFolder fourth = temporary;
-        Telemetry third = telemetry;
-        ApiServer second = api;
-        AdmissionService first = service) {}
+    if (!undoLatestFirst.isEmpty()) {
+      try {
+        undoLatestFirst.pop().run();
+      } finally {
+        close();
+      }
+    }
   }
 }

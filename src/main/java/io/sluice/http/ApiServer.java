@@ -1,5 +1,8 @@
 package io.sluice.http;
 
+import io.sluice.query.Queries;
+
+
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.http.wire.JsonReader;
@@ -43,10 +46,10 @@ public final class ApiServer implements AutoCloseable {
    *
    * @throws Refusal if the address cannot or may not be used
    */
-  public static ApiServer start(HttpSettings settings, Admission admission, Telemetry telemetry) {
+  public static ApiServer start(HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
     ListenAddress listen = settings.listen();
     InetSocketAddress address = requireUsable(settings);
-    Routes routes = Routes.of(settings, admission, telemetry);
+    Routes routes = Routes.of(settings, admission, queries, telemetry);
     Gate gate = new Gate(settings);
     Vertx vertx = Vertx.vertx(vertxOptions());
     HttpServer server =

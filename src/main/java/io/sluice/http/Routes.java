@@ -1,5 +1,10 @@
 package io.sluice.http;
 
+import io.sluice.http.discovery.Discovery;
+import io.sluice.http.jobs.JobsApi;
+import io.sluice.query.Queries;
+
+
 import io.sluice.http.leases.LeaseApi;
 import io.sluice.http.operations.OperationsApi;
 import io.sluice.http.pages.Pages;
@@ -19,16 +24,18 @@ import java.util.stream.Stream;
 
 /** Every route of the service. An API is added here, and nowhere else. */
 record Routes(List<Route> all) {
-  static Routes of(HttpSettings settings, Admission admission, Telemetry telemetry) {
+  static Routes of(HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
     // Routes are tried in order, so the busiest come first.
     return new Routes(
         Stream.of(
                 new LeaseApi(admission, settings.defaultLocation()).routes(),
-                new PoolApi(admission, settings.defaultLocation()).routes(),
+                new JobsApi(queries).routes(),
+new PoolApi(admission, settings.defaultLocation()).routes(),
                 new ReservationApi(admission).routes(),
                 new AssignmentApi(admission).routes(),
                 new OperationsApi(admission, telemetry).routes(),
-                Pages.routes())
+                Discovery.routes(),
+Pages.routes())
             .flatMap(List::stream)
             .toList());
   }

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+
+
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -43,11 +45,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
     this.time = time;
   }
 
-  public static AdmissionService start(ServiceSettings settings, Store store, TimeSource time) {
-    AdmissionService service = new AdmissionService(settings, time);
-    service.lead(store);
-    return service;
-  }
+  
 
   /**
    * Recovers the stored state, applies the declarations and starts serving. The service owns the

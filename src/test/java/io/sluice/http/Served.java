@@ -1,5 +1,7 @@
 package io.sluice.http;
 
+
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -88,7 +90,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
 
   /** One more server on the same service. */
   ApiServer start(HttpSettings http) {
-    ApiServer started = ApiServer.start(http, recordingAdmission(), telemetry);
+    ApiServer started = ApiServer.start(http, recordingAdmission(), embedded.queries(), telemetry);
     servers.add(started);
     return started;
   }

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+
+
 import static io.sluice.testing.Fixtures.ME;
 import static io.sluice.testing.Fixtures.key;
 import static io.sluice.testing.Fixtures.lease;
@@ -38,7 +40,7 @@ abstract class ServiceFixture {
 
   @BeforeEach
   void start() {
-    embedded = new EmbeddedService(this::watchedStore, ONE_AT_A_TIME);
+    embedded = new EmbeddedService(data, ONE_AT_A_TIME, this::watchedStore);
   }
 
   @AfterEach

@@ -1,9 +1,16 @@
 package io.sluice.testing;
 
+import io.sluice.backend.Backend;
+import io.sluice.backend.BackendSettings;
+import io.sluice.backend.Results;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.JobKey;
+import io.sluice.model.Location;
 import io.sluice.model.Principal;
 import io.sluice.model.ProjectId;
+import io.sluice.query.Queries;
+import io.sluice.query.QueryService;
+import io.sluice.query.QuerySettings;
 import io.sluice.service.AdmissionService;
 import io.sluice.service.Declarations;
 import io.sluice.service.ServiceSettings;
@@ -12,29 +19,46 @@ import io.sluice.store.Store;
 import io.sluice.store.StoreSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The real service on a real store, in the test's own process and on a manual clock. */
 public final class EmbeddedService implements AutoCloseable {
-  public static final ServiceSettings DEFAULTS =
-      settings(EngineSettings.DEFAULTS, Declarations.NONE);
+  public static final ServiceSettings DEFAULTS = settings(EngineSettings.DEFAULTS, Declarations.NONE);
 
   public final ManualTime time = new ManualTime();
 
   private final Supplier<Store> stores;
+  private final Results results;
+  private final Function<Results, Backend> backends;
   private AdmissionService service;
+  private Backend backend;
+  private QueryService queries;
 
   public EmbeddedService(Path data) {
     this(data, DEFAULTS);
   }
 
   public EmbeddedService(Path data, ServiceSettings settings) {
-    this(() -> Store.open(StoreSettings.defaultsIn(data)), settings);
+    this(data, settings, () -> Store.open(StoreSettings.defaultsIn(data)));
   }
 
-  public EmbeddedService(Supplier<Store> stores, ServiceSettings settings) {
+  public EmbeddedService(Path data, ServiceSettings settings, Supplier<Store> stores) {
+    this(
+        data,
+        settings,
+        stores,
+        results -> Backend.open(BackendSettings.Simulated.defaults(), results, data));
+  }
+
+  public EmbeddedService(
+      Path data, ServiceSettings settings, Supplier<Store> stores, Function<Results, Backend> backends) {
     this.stores = stores;
-    service = AdmissionService.start(settings, stores.get(), time);
+    this.backends = backends;
+    results =
+        Results.open(data, () -> Instant.ofEpochMilli(time.wallMillis()), Results.Limits.DEFAULT);
+    start(settings);
   }
 
   public static ServiceSettings settings(EngineSettings engine, Declarations declarations) {
@@ -43,6 +67,10 @@ public final class EmbeddedService implements AutoCloseable {
 
   public AdmissionService service() {
     return service;
+  }
+
+  public Queries queries() {
+    return queries;
   }
 
   /** Moves time on, and returns once the service has acted on it. */
@@ -62,13 +90,28 @@ public final class EmbeddedService implements AutoCloseable {
 
   /** Stops the service, lets some time pass, and starts it again on the same store. */
   public void restart(Duration downtime, ServiceSettings settings) {
-    service.close();
+    stop();
     time.advance(downtime);
-    service = AdmissionService.start(settings, stores.get(), time);
+    start(settings);
   }
 
   @Override
   public void close() {
+    stop();
+    results.close();
+  }
+
+  private void start(ServiceSettings settings) {
+    service = new AdmissionService(settings, time);
+    backend = backends.apply(results);
+    QuerySettings defaults = new QuerySettings(Location.US, settings.engine().hierarchy().organization());
+    queries = new QueryService(defaults, service, backend, results, time);
+    service.lead(stores.get());
+  }
+
+  private void stop() {
     service.close();
+    queries.close();
+    backend.close();
   }
 }

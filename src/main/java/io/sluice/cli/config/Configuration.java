@@ -1,5 +1,8 @@
 package io.sluice.cli.config;
 
+import io.sluice.backend.BackendSettings;
+
+
 import io.sluice.engine.EngineSettings;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;
@@ -26,6 +29,7 @@ public record Configuration(
     StoreSettings store,
     EngineSettings engine,
     StatsSettings stats,
+    BackendSettings backend,
     Declarations declarations) {
   private static final Path DEFAULT_DATA = Path.of("sluice-data");
   private static final List<String> KEYS =
@@ -37,13 +41,14 @@ public record Configuration(
           "history_max_bytes",
           "capacity",
           "queue_limits",
+          "backend",
           "metrics",
           "reservations",
           "queue_timeouts",
           "hierarchy");
 
   /** Ignoring one of these would leave its author believing in, say, authentication. */
-  private static final Set<String> UNSUPPORTED = Set.of("store", "backend", "tls", "auth");
+  private static final Set<String> UNSUPPORTED = Set.of("store", "tls", "auth");
 
   public static Configuration read(Path file, Map<String, String> environment) {
     return of(new Source(file, environment).read());
@@ -72,6 +77,7 @@ public record Configuration(
         root.get("metrics")
             .section("max_projects", "max_on_demand_pools")
             .build(Configuration::stats),
+        BackendSection.read(root),
         DeclarationSections.read(root, engine.hierarchy(), defaultLocation));
   }
 

@@ -1,0 +1,169 @@
+package io.sluice.query;
+
+import io.sluice.backend.Backend;
+import io.sluice.model.Command;
+import io.sluice.model.Job;
+import io.sluice.model.JobDetails;
+import io.sluice.model.JobFilter;
+import io.sluice.model.JobKey;
+import io.sluice.model.JobKind;
+import io.sluice.model.JobPage;
+import io.sluice.model.JobRecord;
+import io.sluice.model.JobRequest;
+import io.sluice.model.JobStatus;
+import io.sluice.model.JobView;
+import io.sluice.model.Principal;
+import io.sluice.model.QueryDetails;
+import io.sluice.model.Refusal;
+import io.sluice.model.ResultPage;
+import io.sluice.service.QueryAdmission;
+import io.sluice.service.TimeSource;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** SQL jobs on the admission service and a backend. */
+public final class QueryService implements Queries, AutoCloseable {
+  private static final ResultPage NO_RESULT = new ResultPage(List.of(), 0, 0, List.of());
+
+  private final QueryAdmission service;
+  private final Results results;
+  private final TimeSource time;
+  private final Router router;
+  private final Workers planners = new Workers("sluice-planner");
+  private final Workers readers = new Workers("sluice-results");
+
+  /** Make it before the service leads, so that it sees the queries that a restart interrupted. */
+  public QueryService(
+      QuerySettings settings, QueryAdmission service, Backend backend, Results results, TimeSource time) {
+    this.service = service;
+    this.results = results;
+    this.time = time;
+    router = new Router(settings, backend);
+    service.onCommit(new Runner(service, backend)::committed);
+    backend.watchLimit(service::setBackendLimit);
+  }
+
+  @Override
+  public CompletableFuture<JobRecord> submit(Principal by, Submission submission) {
+    return planners
+        .run(() -> router.route(submission))
+        .thenCompose(route -> submit(by, submission, route));
+  }
+
+  private CompletableFuture<JobRecord> submit(Principal by, Submission submission, Route route) {
+    if (submission.jobId() != null) {
+      return create(by, new JobKey(submission.project(), submission.jobId()), submission, route);
+    }
+    if (submission.requestId() == null) {
+      return create(by, service.newJobKey(submission.project()), submission, route);
+    }
+    long now = time.wallMillis();
+    JobKey earlier = RequestIds.jobKey(by, submission, now - RequestIds.WINDOW_MS);
+    JobKey key = RequestIds.jobKey(by, submission, now);
+    Supplier<CompletableFuture<JobRecord>> createOnce =
+        () -> unless(Refusal.Kind.DUPLICATE, create(by, key, submission, route), () -> job(by, key, 0));
+    return unless(
+        Refusal.Kind.NOT_FOUND,
+        job(by, earlier, 0).thenApply(job -> requireRecent(job, now)),
+        createOnce);
+  }
+
+  private static JobRecord requireRecent(JobRecord record, long now) {
+    Job job = record.status().job();
+    if (now - job.createdAt() > RequestIds.WINDOW_MS) {
+      throw Refusal.notFound("Job " + job.key());
+    }
+    return record;
+  }
+
+  private CompletableFuture<JobRecord> create(
+      Principal by, JobKey key, Submission submission, Route route) {
+    DryRun outline = route.outline();
+    Backend.Plan plan = route instanceof Route.ToBackend toBackend ? toBackend.plan() : null;
+    QueryDetails query =
+        new QueryDetails(
+            submission.query(),
+            outline.statementType(),
+            plan != null && plan.readOnly(),
+            plan != null && plan.hasResult() ? UUID.randomUUID() : null);
+    JobDetails details = new JobDetails(submission.labels(), submission.requestId(), query);
+    JobRequest request =
+        new JobRequest(
+            key,
+            outline.location(),
+            JobKind.QUERY,
+            submission.priority(),
+            0,
+            submission.jobTimeoutMs(),
+            submission.trace());
+    Command.Submit submit = new Command.Submit(request, details);
+    CompletableFuture<JobStatus> created =
+        route instanceof QueryAdmission.Work work
+            ? service.bypassQueue(by, submit, work)
+            : service.submit(by, submit, 0).thenApply(JobView::status);
+    return created.thenApply(status -> new JobRecord(status, details));
+  }
+
+  @Override
+  public CompletableFuture<DryRun> dryRun(Principal by, Submission submission) {
+    return planners.run(() -> router.route(submission).outline());
+  }
+
+  @Override
+  public CompletableFuture<JobRecord> job(Principal by, JobKey key, long waitMs) {
+    CompletableFuture<JobView> poll = service.awaitEnd(by, key, waitMs);
+    CompletableFuture<JobRecord> job = withDetails(poll);
+    // Cancelling a future does not reach the one that it depends on.
+    var unused = job.whenComplete((record, error) -> poll.cancel(false));
+    return job;
+  }
+
+  @Override
+  public CompletableFuture<JobRecord> cancel(Principal by, JobKey key) {
+    return withDetails(service.cancel(by, key));
+  }
+
+  @Override
+  public CompletableFuture<JobPage> list(Principal by, JobFilter filter) {
+    return service.list(by, filter);
+  }
+
+  @Override
+  public CompletableFuture<ResultPage> rows(Principal by, JobRecord job, long firstRow, int maxRows) {
+    QueryDetails query = job.details().query();
+    UUID result = query == null ? null : query.resultId();
+    if (result == null) {
+      return CompletableFuture.completedFuture(NO_RESULT);
+    }
+    return readers.run(
+        () ->
+            results
+                .page(result, firstRow, maxRows)
+                .orElseThrow(
+                    () ->
+                        Refusal.notFound(
+                            "The result of %s is no longer kept. Run the query again."
+                                .formatted(job.status().job().request().qualifiedId()))));
+  }
+
+  @Override
+  public void close() {
+    planners.close();
+    readers.close();
+  }
+
+  private CompletableFuture<JobRecord> withDetails(CompletableFuture<JobView> job) {
+    return job.thenCompose(view -> service.withDetails(view.status()));
+  }
+
+  private static <T> CompletableFuture<T> unless(
+      Refusal.Kind kind, CompletableFuture<T> first, Supplier<CompletableFuture<T>> instead) {
+    return first.exceptionallyCompose(
+        error ->
+            error.getCause() instanceof Refusal refusal && refusal.kind() == kind
+                ? instead.get()
+                : CompletableFuture.failedFuture(error));
+  }
+}
