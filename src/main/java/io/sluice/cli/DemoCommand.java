@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import io.sluice.client.Endpoint;
+
+
 import io.sluice.cli.config.Configuration;
 import io.sluice.client.LeaseApi;
 import io.sluice.client.Load;
@@ -29,7 +32,7 @@ final class DemoCommand implements Callable<Integer> {
               Configuration.parse(DemoScenario.CONFIGURATION),
               server.temporaryFolder(),
               /* allowUnauthenticated= */ false);
-      try (Load load = Load.start(new LeaseApi(url.toString(), null), DemoScenario.WORKLOADS)) {
+      try (Load load = Load.start(new Endpoint(url.toString(), null), DemoScenario.WORKLOADS)) {
         out.print(guide(url));
         out.flush();
         server.awaitStop();
@@ -41,7 +44,7 @@ final class DemoCommand implements Callable<Integer> {
   private static String guide(URI url) {
     return """
 
-      Seven projects are loading it in waves: their jobs run, queue, time out and are refused.
+      Eight projects are loading it in waves: their leases and queries run, queue, time out and are refused.
 
         Metrics         %1$s/metrics
         Pools           %1$s/api/v1/pools

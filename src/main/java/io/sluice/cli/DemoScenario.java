@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import io.sluice.model.JobKind;
+
+
 import static io.sluice.model.Priority.BATCH;
 import static io.sluice.model.Priority.INTERACTIVE;
 
@@ -16,6 +19,7 @@ final class DemoScenario {
       """
       capacity: {on_demand_slots: 40, committed_slots: 160}
       queue_limits: {interactive: 20, batch: 40}
+      backend: {max_concurrency: 3, memory_limit: 256MB}
       hierarchy:
         folders:
           "1001": [storefront, finance, visitor]
@@ -51,7 +55,17 @@ final class DemoScenario {
           // On demand, and all batch: it waits beside the places that are kept for others.
           workload("backfill", "EU", BATCH, 0.1, 1.5, 160, 4),
           // On demand, with queueing off: its jobs start at once or are denied.
-          workload("checkout", "US", INTERACTIVE, 0.4, 3, 75, 2));
+          workload("checkout", "US", INTERACTIVE, 0.4, 3, 75, 2),
+          // Real SQL, which at each crest waits for the backend although its pool has places.
+          new Workload(
+              new ProjectId("analytics"),
+              Location.US,
+              JobKind.QUERY,
+              INTERACTIVE,
+              0.3,
+              2.5,
+              Duration.ofSeconds(110),
+              Duration.ofSeconds(2)));
 
   private DemoScenario() {}
 
@@ -66,6 +80,7 @@ final class DemoScenario {
     return new Workload(
         new ProjectId(project),
         new Location(location),
+        JobKind.LEASE,
         priority,
         troughPerSecond,
         crestPerSecond,

@@ -1,5 +1,8 @@
 package io.sluice.cli;
 
+import io.sluice.client.Endpoint;
+
+
 import io.sluice.cli.config.Quantities;
 import io.sluice.client.LeaseApi;
 import io.sluice.client.LeaseRequest;
@@ -100,7 +103,7 @@ final class RunCommand implements Callable<Integer> {
     try {
       run =
           new Run(
-              new LeaseApi(server, variable("SLUICE_TOKEN")),
+              new LeaseApi(new Endpoint(server, variable("SLUICE_TOKEN"))),
               new Run.Plan(request(), jobId != null, maxWait, command),
               spec.commandLine().getErr());
     } catch (Refusal refusal) {

@@ -16,43 +16,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One service's lease API. Each call blocks; an {@link IOException} means that it is worth trying
  * again, and {@link Declined} that it is not.
- *
- * <p>It uses {@link HttpURLConnection} because {@code java.net.http} sets up TLS before its first
- * request, which would double the time that a short {@code run} takes.
  */
 public final class LeaseApi {
-  private static final int TIMEOUT_MS = 10_000;
-  private static final int LONGEST_ANSWER = 1 << 20;
-  private static final Pattern TOKEN = Pattern.compile("[!-~]+");
-  private static final byte[] EMPTY = {};
+  private final Endpoint service;
 
-  private final String server;
-  private final @Nullable String token;
-
-  public LeaseApi(String server, @Nullable String token) {
-    if (!isBaseUrl(server)) {
-      throw Refusal.invalid(
-          "Invalid server %s: use a URL such as http://127.0.0.1:9470."
-              .formatted(Refusal.quote(server)));
-    }
-    if (token != null && !TOKEN.matcher(token).matches()) {
-      throw Refusal.invalid("Invalid token: it must be printable ASCII, without spaces.");
-    }
-    this.server = server.endsWith("/") ? server.substring(0, server.length() - 1) : server;
-    this.token = token;
-  }
-
-  private static boolean isBaseUrl(String text) {
-    try {
-      URI url = new URI(text);
-      return ("http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme()))
-          && url.getRawAuthority() != null
-          && url.toURL().getPort() <= 65_535
-          && url.getRawQuery() == null
-          && url.getRawFragment() == null;
-    } catch (URISyntaxException | IOException e) {
-      return false;
-    }
+  public LeaseApi(Endpoint service) {
+    this.service = service;
   }
 
   Lease submit(LeaseRequest request) throws IOException, Declined {
@@ -61,7 +30,7 @@ public final class LeaseApi {
 
   /** Answers once the lease is no longer PENDING, or after {@code wait}. */
   Lease renew(JobKey key, Duration wait) throws IOException, Declined {
-    return call(lease(key) + "/renew?waitMs=" + wait.toMillis(), EMPTY, (int) wait.toMillis());
+    return call(lease(key) + "/renew?waitMs=" + wait.toMillis(), Endpoint.EMPTY, (int) wait.toMillis());
   }
 
   void finish(JobKey key, @Nullable String failure) throws IOException, Declined {
@@ -69,42 +38,24 @@ public final class LeaseApi {
   }
 
   void cancel(JobKey key) throws IOException, Declined {
-    call(lease(key) + "/cancel", EMPTY, 0);
+    call(lease(key) + "/cancel", Endpoint.EMPTY, 0);
   }
 
-  /** Says for a person why a call failed. */
   String trouble(IOException failure) {
-    String cause = failure instanceof UnknownHostException ? "unknown host" : failure.getMessage();
-    return "The service at " + server + " is unavailable (" + cause + ").";
+    return service.trouble(failure);
   }
 
   // Project and job ids hold no character that a path would have to escape.
-  private String leases(JobKey key) {
-    return server + "/api/v1/projects/" + key.project().id() + "/leases";
+  private static String leases(JobKey key) {
+    return "/api/v1/projects/" + key.project().id() + "/leases";
   }
 
-  private String lease(JobKey key) {
+  private static String lease(JobKey key) {
     return leases(key) + "/" + key.id();
   }
 
-  private Lease call(String url, byte[] body, int waitMs) throws IOException, Declined {
-    HttpURLConnection http = (HttpURLConnection) URI.create(url).toURL().openConnection();
-    http.setConnectTimeout(TIMEOUT_MS);
-    http.setReadTimeout(TIMEOUT_MS + waitMs);
-    http.setInstanceFollowRedirects(false);
-    http.setRequestProperty("Accept", "application/json");
-    if (token != null) {
-      http.setRequestProperty("Authorization", "Bearer " + token);
-    }
-    http.setRequestMethod("POST");
-    http.setRequestProperty("Content-Type", "application/json");
-    http.setDoOutput(true);
-    try (OutputStream out = http.getOutputStream()) {
-      out.write(body);
-    }
-    int status = http.getResponseCode();
-    try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
-      return LeaseJson.answer(status, in == null ? EMPTY : in.readNBytes(LONGEST_ANSWER));
-    }
+  private Lease call(String path, byte[] body, int waitMs) throws IOException, Declined {
+    Endpoint.Answer answer = service.post(path, body, waitMs);
+    return LeaseJson.answer(answer.status(), answer.body());
   }
 }

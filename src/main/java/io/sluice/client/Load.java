@@ -1,5 +1,9 @@
 package io.sluice.client;
 
+import io.sluice.model.JobKind;
+import java.nio.charset.StandardCharsets;
+
+
 import io.sluice.model.JobKey;
 import io.sluice.model.JobState;
 import io.sluice.model.Labels;
@@ -51,15 +55,17 @@ public final class Load implements AutoCloseable {
     void run() throws IOException, Declined, InterruptedException;
   }
 
+  private final Endpoint service;
   private final LeaseApi api;
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  private Load(LeaseApi api) {
-    this.api = api;
+  private Load(Endpoint service) {
+    this.service = service;
+    api = new LeaseApi(service);
   }
 
-  public static Load start(LeaseApi api, List<Workload> workloads) {
-    Load load = new Load(api);
+  public static Load start(Endpoint service, List<Workload> workloads) {
+    Load load = new Load(service);
     workloads.forEach(workload -> load.spawn(() -> load.play(workload)));
     return load;
   }
@@ -81,10 +87,25 @@ public final class Load implements AutoCloseable {
     long start = System.nanoTime();
     for (long job = 0; ; job++) {
       Fate fate = Fate.of(job);
-      spawn(() -> live(workload, fate));
+      spawn(workload.kind() == JobKind.LEASE ? () -> live(workload, fate) : () -> query(workload, fate));
       double rate = workload.perSecondAt(Duration.ofNanos(System.nanoTime() - start));
       Thread.sleep(around(1000 / rate));
     }
+  }
+
+  /** Submits a query that computes a little and then holds its place. Nobody reads its rows. */
+  private void query(Workload workload, Fate fate) throws IOException {
+    String sql =
+        "SELECT SUM(DIV(n, %s)) AS total, SLEEP_MS(%s) AS held FROM UNNEST(GENERATE_ARRAY(1, 1000)) AS n"
+            .formatted(fate == Fate.FAIL ? 0 : 7, around((double) workload.meanRun().toMillis()));
+    String job =
+        """
+        {"jobReference": {"location": "%s"},
+         "configuration": {"query": {"query": "%s", "priority": "%s"}}}
+        """
+            .formatted(workload.location(), sql, workload.priority());
+    service.post(
+        "/bigquery/v2/projects/" + workload.project() + "/jobs", job.getBytes(StandardCharsets.UTF_8), 0);
   }
 
   private void live(Workload workload, Fate fate)

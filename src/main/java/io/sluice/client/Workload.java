@@ -1,5 +1,8 @@
 package io.sluice.client;
 
+import io.sluice.model.JobKind;
+
+
 import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
@@ -15,6 +18,7 @@ import java.time.Duration;
 public record Workload(
     ProjectId project,
     Location location,
+    JobKind kind,
     Priority priority,
     double troughPerSecond,
     double crestPerSecond,

@@ -1,0 +1,86 @@
+package io.sluice.client;
+
+import io.sluice.model.JobKey;
+import io.sluice.model.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One service's address, and the token to show it.
+ *
+ * <p>It uses {@link HttpURLConnection} because {@code java.net.http} sets up TLS before its first
+ * request, which would double the time that a short {@code run} takes.
+ */
+public final class Endpoint {
+  @SuppressWarnings("ArrayRecordComponent") // Read once, and never compared.
+  record Answer(int status, byte[] body) {}
+
+  private static final int TIMEOUT_MS = 10_000;
+  private static final int LONGEST_ANSWER = 1 << 20;
+  private static final Pattern TOKEN = Pattern.compile("[!-~]+");
+  static final byte[] EMPTY = {};
+
+  private final String server;
+  private final @Nullable String token;
+
+  public Endpoint(String server, @Nullable String token) {
+    if (!isBaseUrl(server)) {
+      throw Refusal.invalid(
+          "Invalid server %s: use a URL such as http://127.0.0.1:9470."
+              .formatted(Refusal.quote(server)));
+    }
+    if (token != null && !TOKEN.matcher(token).matches()) {
+      throw Refusal.invalid("Invalid token: it must be printable ASCII, without spaces.");
+    }
+    this.server = server.endsWith("/") ? server.substring(0, server.length() - 1) : server;
+    this.token = token;
+  }
+
+  private static boolean isBaseUrl(String text) {
+    try {
+      URI url = new URI(text);
+      return ("http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme()))
+          && url.getRawAuthority() != null
+          && url.toURL().getPort() <= 65_535
+          && url.getRawQuery() == null
+          && url.getRawFragment() == null;
+    } catch (URISyntaxException | IOException e) {
+      return false;
+    }
+  }
+
+  /** Says for a person why a call failed. */
+  String trouble(IOException failure) {
+    String cause = failure instanceof UnknownHostException ? "unknown host" : failure.getMessage();
+    return "The service at " + server + " is unavailable (" + cause + ").";
+  }
+
+  Answer post(String path, byte[] body, int waitMs) throws IOException {
+    HttpURLConnection http = (HttpURLConnection) URI.create(server + path).toURL().openConnection();
+    http.setConnectTimeout(TIMEOUT_MS);
+    http.setReadTimeout(TIMEOUT_MS + waitMs);
+    http.setInstanceFollowRedirects(false);
+    http.setRequestProperty("Accept", "application/json");
+    if (token != null) {
+      http.setRequestProperty("Authorization", "Bearer " + token);
+    }
+    http.setRequestMethod("POST");
+    http.setRequestProperty("Content-Type", "application/json");
+    http.setDoOutput(true);
+    try (OutputStream out = http.getOutputStream()) {
+      out.write(body);
+    }
+    int status = http.getResponseCode();
+    try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+      return new Answer(status, in == null ? EMPTY : in.readNBytes(LONGEST_ANSWER));
+    }
+  }
+}
