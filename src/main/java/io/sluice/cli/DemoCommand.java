@@ -1,10 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.client.Endpoint;
-
-
 import io.sluice.cli.config.Configuration;
-import io.sluice.client.LeaseApi;
+import io.sluice.client.Endpoint;
 import io.sluice.client.Load;
 import java.io.PrintWriter;
 import java.net.URI;

@@ -1,12 +1,10 @@
 package io.sluice.cli;
 
-import io.sluice.model.JobKind;
-
-
 import static io.sluice.model.Priority.BATCH;
 import static io.sluice.model.Priority.INTERACTIVE;
 
 import io.sluice.client.Workload;
+import io.sluice.model.JobKind;
 import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;

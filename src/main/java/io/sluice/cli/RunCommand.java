@@ -1,9 +1,7 @@
 package io.sluice.cli;
 
-import io.sluice.client.Endpoint;
-
-
 import io.sluice.cli.config.Quantities;
+import io.sluice.client.Endpoint;
 import io.sluice.client.LeaseApi;
 import io.sluice.client.LeaseRequest;
 import io.sluice.client.Run;

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.backend.Backend;
 import io.sluice.backend.Results;
 import io.sluice.cli.config.Configuration;
@@ -15,6 +17,7 @@ import io.sluice.service.ServiceSettings;
 import io.sluice.service.TimeSource;
 import io.sluice.store.Store;
 import io.sluice.telemetry.Telemetry;
+import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -26,9 +29,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import java.io.PrintWriter;
 
 /** The service in this process, from its start to a signal. Closing it undoes what was started. */
 final class Server implements AutoCloseable {
@@ -68,13 +68,17 @@ final class Server implements AutoCloseable {
                 configuration.engine(), configuration.stats(), configuration.declarations(), room),
             TimeSource.SYSTEM);
     Telemetry telemetry =
-        own(Telemetry.start(admission::snapshot, Version.number(), System.getenv()), Telemetry::close);
+        own(
+            Telemetry.start(admission::snapshot, Version.number(), System.getenv()),
+            Telemetry::close);
     admission.onCommit(telemetry::committed);
 
-    // The store's lock guards the whole folder, so it is taken before anything else there is touched.
+    // The store's lock guards the whole folder, so it is taken before anything else there is
+    // touched.
     Store store = own(Store.open(configuration.storeIn(data)), Store::close);
     Queries queries = startQueries(configuration, data, admission);
-    // Listening first lets probes through during a long recovery, and holders renew the moment it ends.
+    // Listening first lets probes through during a long recovery, and holders renew the moment it
+    // ends.
     ApiServer api = own(ApiServer.start(http, admission, queries, telemetry), ApiServer::close);
     // The service closes first, so that open polls are answered while there is a server to do it.
     service = own(admission, AdmissionService::close);
@@ -100,7 +104,8 @@ final class Server implements AutoCloseable {
         new QuerySettings(
             configuration.defaultLocation(), configuration.engine().hierarchy().organization());
     return own(
-        new QueryService(settings, admission, backend, results, TimeSource.SYSTEM), QueryService::close);
+        new QueryService(settings, admission, backend, results, TimeSource.SYSTEM),
+        QueryService::close);
   }
 
   /** Stops the service at a signal. Refuses if a commit has failed, be it the very last. */

@@ -1,16 +1,8 @@
 package io.sluice.client;
 
 import io.sluice.model.JobKey;
-import io.sluice.model.Refusal;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpURLConnection;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +22,8 @@ public final class LeaseApi {
 
   /** Answers once the lease is no longer PENDING, or after {@code wait}. */
   Lease renew(JobKey key, Duration wait) throws IOException, Declined {
-    return call(lease(key) + "/renew?waitMs=" + wait.toMillis(), Endpoint.EMPTY, (int) wait.toMillis());
+    return call(
+        lease(key) + "/renew?waitMs=" + wait.toMillis(), Endpoint.EMPTY, (int) wait.toMillis());
   }
 
   void finish(JobKey key, @Nullable String failure) throws IOException, Declined {

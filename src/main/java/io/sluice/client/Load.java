@@ -1,14 +1,12 @@
 package io.sluice.client;
 
-import io.sluice.model.JobKind;
-import java.nio.charset.StandardCharsets;
-
-
 import io.sluice.model.JobKey;
+import io.sluice.model.JobKind;
 import io.sluice.model.JobState;
 import io.sluice.model.Labels;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -87,7 +85,10 @@ public final class Load implements AutoCloseable {
     long start = System.nanoTime();
     for (long job = 0; ; job++) {
       Fate fate = Fate.of(job);
-      spawn(workload.kind() == JobKind.LEASE ? () -> live(workload, fate) : () -> query(workload, fate));
+      spawn(
+          workload.kind() == JobKind.LEASE
+              ? () -> live(workload, fate)
+              : () -> query(workload, fate));
       double rate = workload.perSecondAt(Duration.ofNanos(System.nanoTime() - start));
       Thread.sleep(around(1000 / rate));
     }
@@ -105,7 +106,9 @@ public final class Load implements AutoCloseable {
         """
             .formatted(workload.location(), sql, workload.priority());
     service.post(
-        "/bigquery/v2/projects/" + workload.project() + "/jobs", job.getBytes(StandardCharsets.UTF_8), 0);
+        "/bigquery/v2/projects/" + workload.project() + "/jobs",
+        job.getBytes(StandardCharsets.UTF_8),
+        0);
   }
 
   private void live(Workload workload, Fate fate)

@@ -1,8 +1,6 @@
 package io.sluice.client;
 
 import io.sluice.model.JobKind;
-
-
 import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;

@@ -1,12 +1,10 @@
 package io.sluice.http;
 
-import io.sluice.query.Queries;
-
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.http.wire.JsonReader;
 import io.sluice.model.Refusal;
+import io.sluice.query.Queries;
 import io.sluice.service.Admission;
 import io.sluice.telemetry.Telemetry;
 import io.vertx.core.Future;
@@ -46,7 +44,8 @@ public final class ApiServer implements AutoCloseable {
    *
    * @throws Refusal if the address cannot or may not be used
    */
-  public static ApiServer start(HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
+  public static ApiServer start(
+      HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
     ListenAddress listen = settings.listen();
     InetSocketAddress address = requireUsable(settings);
     Routes routes = Routes.of(settings, admission, queries, telemetry);

@@ -2,9 +2,6 @@ package io.sluice.http;
 
 import io.sluice.http.discovery.Discovery;
 import io.sluice.http.jobs.JobsApi;
-import io.sluice.query.Queries;
-
-
 import io.sluice.http.leases.LeaseApi;
 import io.sluice.http.operations.OperationsApi;
 import io.sluice.http.pages.Pages;
@@ -15,6 +12,7 @@ import io.sluice.http.wire.ApiError;
 import io.sluice.http.wire.RequestPath;
 import io.sluice.http.wire.Route;
 import io.sluice.model.Refusal;
+import io.sluice.query.Queries;
 import io.sluice.service.Admission;
 import io.sluice.telemetry.Telemetry;
 import io.vertx.core.http.HttpMethod;
@@ -24,18 +22,19 @@ import java.util.stream.Stream;
 
 /** Every route of the service. An API is added here, and nowhere else. */
 record Routes(List<Route> all) {
-  static Routes of(HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
+  static Routes of(
+      HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
     // Routes are tried in order, so the busiest come first.
     return new Routes(
         Stream.of(
                 new LeaseApi(admission, settings.defaultLocation()).routes(),
                 new JobsApi(queries).routes(),
-new PoolApi(admission, settings.defaultLocation()).routes(),
+                new PoolApi(admission, settings.defaultLocation()).routes(),
                 new ReservationApi(admission).routes(),
                 new AssignmentApi(admission).routes(),
                 new OperationsApi(admission, telemetry).routes(),
                 Discovery.routes(),
-Pages.routes())
+                Pages.routes())
             .flatMap(List::stream)
             .toList());
   }

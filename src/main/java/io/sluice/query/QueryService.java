@@ -1,5 +1,8 @@
 package io.sluice.query;
 
+import io.sluice.backend.Results;
+
+
 import io.sluice.backend.Backend;
 import io.sluice.model.Command;
 import io.sluice.model.Job;
@@ -36,7 +39,11 @@ public final class QueryService implements Queries, AutoCloseable {
 
   /** Make it before the service leads, so that it sees the queries that a restart interrupted. */
   public QueryService(
-      QuerySettings settings, QueryAdmission service, Backend backend, Results results, TimeSource time) {
+      QuerySettings settings,
+      QueryAdmission service,
+      Backend backend,
+      Results results,
+      TimeSource time) {
     this.service = service;
     this.results = results;
     this.time = time;
@@ -63,7 +70,9 @@ public final class QueryService implements Queries, AutoCloseable {
     JobKey earlier = RequestIds.jobKey(by, submission, now - RequestIds.WINDOW_MS);
     JobKey key = RequestIds.jobKey(by, submission, now);
     Supplier<CompletableFuture<JobRecord>> createOnce =
-        () -> unless(Refusal.Kind.DUPLICATE, create(by, key, submission, route), () -> job(by, key, 0));
+        () ->
+            unless(
+                Refusal.Kind.DUPLICATE, create(by, key, submission, route), () -> job(by, key, 0));
     return unless(
         Refusal.Kind.NOT_FOUND,
         job(by, earlier, 0).thenApply(job -> requireRecent(job, now)),
@@ -131,7 +140,8 @@ public final class QueryService implements Queries, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<ResultPage> rows(Principal by, JobRecord job, long firstRow, int maxRows) {
+  public CompletableFuture<ResultPage> rows(
+      Principal by, JobRecord job, long firstRow, int maxRows) {
     QueryDetails query = job.details().query();
     UUID result = query == null ? null : query.resultId();
     if (result == null) {

@@ -1,5 +1,7 @@
 package io.sluice.query;
 
+
+
 import io.sluice.backend.Backend;
 import io.sluice.model.Command;
 import io.sluice.model.JobError;

@@ -1,5 +1,7 @@
 package io.sluice.query;
 
+
+
 import io.sluice.backend.Backend;
 import io.sluice.model.Checks;
 import io.sluice.model.QuerySpec;
@@ -34,6 +36,7 @@ final class Router {
         AdminDdl.parse(query.text(), submission.project(), settings.organization());
     Checks.inRange("number of statements", statements.size(), 1, MOST_ADMIN_STATEMENTS);
     return new Route.ToCatalog(
-        Objects.requireNonNullElse(submission.location(), statements.get(0).location()), statements);
+        Objects.requireNonNullElse(submission.location(), statements.get(0).location()),
+        statements);
   }
 }

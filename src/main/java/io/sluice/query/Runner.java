@@ -1,5 +1,7 @@
 package io.sluice.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.backend.Backend;
 import io.sluice.model.Event;
 import io.sluice.model.JobError;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import static java.util.Objects.requireNonNull;
 
 /** Runs each query once its start is committed, and tells the service how it ended. */
 final class Runner {
@@ -26,7 +27,8 @@ final class Runner {
 
   private final QueryAdmission service;
   private final Backend backend;
-  private final Map<JobKey, CompletableFuture<Backend.Execution>> running = new ConcurrentHashMap<>();
+  private final Map<JobKey, CompletableFuture<Backend.Execution>> running =
+      new ConcurrentHashMap<>();
 
   Runner(QueryAdmission service, Backend backend) {
     this.service = service;

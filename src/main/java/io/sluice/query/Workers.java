@@ -4,11 +4,10 @@ import io.sluice.model.Refusal;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** A few threads with a short queue, for work that must stay off the event loop. */
 final class Workers implements AutoCloseable {
@@ -33,7 +32,8 @@ final class Workers implements AutoCloseable {
       return CompletableFuture.supplyAsync(work, executor);
     } catch (RejectedExecutionException e) {
       return CompletableFuture.failedFuture(
-          new Refusal(Refusal.Kind.UNAVAILABLE, "The service is busy or stopping. Try again shortly."));
+          new Refusal(
+              Refusal.Kind.UNAVAILABLE, "The service is busy or stopping. Try again shortly."));
     }
   }
 

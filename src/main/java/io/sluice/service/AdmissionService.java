@@ -1,7 +1,5 @@
 package io.sluice.service;
 
-
-
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -44,8 +42,6 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
     this.settings = settings;
     this.time = time;
   }
-
-  
 
   /**
    * Recovers the stored state, applies the declarations and starts serving. The service owns the

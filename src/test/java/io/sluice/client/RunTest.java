@@ -1,7 +1,5 @@
 package io.sluice.client;
 
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -85,7 +83,8 @@ class RunTest {
         new Run.Plan(
             request, userChoseId, Duration.ofMinutes(1), List.of("touch", ran().toString()));
     LeaseApi api =
-        new LeaseApi(new Endpoint("http://127.0.0.1:" + server.getAddress().getPort() + "/", "s3cret"));
+        new LeaseApi(
+            new Endpoint("http://127.0.0.1:" + server.getAddress().getPort() + "/", "s3cret"));
     return new Run(api, plan, new PrintWriter(err)).underLease();
   }
 

@@ -1,7 +1,5 @@
 package io.sluice.http;
 
-
-
 import static io.sluice.http.Served.LEASES;
 import static io.sluice.http.Served.RESERVATIONS;
 import static io.sluice.http.Served.json;
@@ -46,7 +44,13 @@ class OpenApiTest {
   @BeforeEach
   void fetchTheFile() throws IOException {
     spec = new YAMLMapper().readTree(served.api.get("/api/v1/openapi.yaml").body());
-    routes = Routes.of(Served.LOOPBACK, served.embedded.service(), served.embedded.queries(), served.telemetry).all();
+    routes =
+        Routes.of(
+                Served.LOOPBACK,
+                served.embedded.service(),
+                served.embedded.queries(),
+                served.telemetry)
+            .all();
     // Answers may gain fields, so the file leaves objects open. Here none may go undescribed.
     objectSchemas(spec)
         .toList()

@@ -1,5 +1,11 @@
 package io.sluice.query;
 
+import static io.sluice.testing.Fixtures.ME;
+import static io.sluice.testing.Fixtures.key;
+import static io.sluice.testing.Fixtures.refusalOf;
+import static io.sluice.testing.Fixtures.reservation;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.backend.Backend;
 import io.sluice.model.Column;
 import io.sluice.model.Command;
@@ -37,15 +43,8 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.sluice.testing.Fixtures.ME;
-import static io.sluice.testing.Fixtures.key;
-import static io.sluice.testing.Fixtures.refusalOf;
-import static io.sluice.testing.Fixtures.reservation;
-
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class QueryServiceTest {
@@ -58,7 +57,9 @@ class QueryServiceTest {
 
   /** A query that the backend has been given, and that ends when the test says so. */
   private record Begun(
-      JobRecord job, CompletableFuture<Optional<JobError>> outcome, CompletableFuture<Void> cancelled)
+      JobRecord job,
+      CompletableFuture<Optional<JobError>> outcome,
+      CompletableFuture<Void> cancelled)
       implements Backend.Execution {
     @Override
     public void cancel() {
@@ -123,7 +124,9 @@ class QueryServiceTest {
     QuerySpec query =
         new QuerySpec(
             "SELECT @p",
-            List.of(new QueryParameter("p", struct, value), new QueryParameter(null, struct, SqlValue.NULL)),
+            List.of(
+                new QueryParameter("p", struct, value),
+                new QueryParameter(null, struct, SqlValue.NULL)),
             "sales",
             new TableId(ALPHA, "d", "t"),
             true);
@@ -236,17 +239,22 @@ class QueryServiceTest {
   @Test
   void adminDdlPassesAQueueThatAdmitsNothingAndIsInNoList() {
     submit("busy", "SELECT 1");
-    submit("off", "ALTER PROJECT SET OPTIONS (`region-us.default_interactive_query_queue_timeout_ms` = -1)");
-    assertThat(refusalOf(submitting("denied", "SELECT 2")).kind()).isEqualTo(Refusal.Kind.ADMISSION_DENIED);
+    submit(
+        "off",
+        "ALTER PROJECT SET OPTIONS (`region-us.default_interactive_query_queue_timeout_ms` = -1)");
+    assertThat(refusalOf(submitting("denied", "SELECT 2")).kind())
+        .isEqualTo(Refusal.Kind.ADMISSION_DENIED);
 
-    JobRecord ddl = submit("ddl", "CREATE RESERVATION `admin.region-us.prod` OPTIONS (slot_capacity = 50)");
+    JobRecord ddl =
+        submit("ddl", "CREATE RESERVATION `admin.region-us.prod` OPTIONS (slot_capacity = 50)");
     restart();
 
     assertThat(ddl.status().state()).isEqualTo(JobState.DONE);
     assertThat(ddl.details().query().statementType()).isEqualTo("CREATE_RESERVATION");
     assertThat(embedded.queries().job(ME, key("alpha/ddl"), 0).join()).isEqualTo(ddl);
     assertThat(reservations()).containsExactly("prod");
-    JobFilter all = new JobFilter(ALPHA, EnumSet.allOf(JobState.class), null, 0, Long.MAX_VALUE, null, 10);
+    JobFilter all =
+        new JobFilter(ALPHA, EnumSet.allOf(JobState.class), null, 0, Long.MAX_VALUE, null, 10);
     assertThat(embedded.queries().list(ME, all).join().jobs())
         .extracting(job -> job.status().job().key().id())
         .containsExactly("busy");
@@ -280,7 +288,8 @@ class QueryServiceTest {
     assertThat(reservations()).isEmpty();
   }
 
-  private static Queries.Submission submission(String id, String requestId, QuerySpec query, long timeoutMs) {
+  private static Queries.Submission submission(
+      String id, String requestId, QuerySpec query, long timeoutMs) {
     return new Queries.Submission(
         ALPHA, id, null, Priority.INTERACTIVE, timeoutMs, Labels.NONE, requestId, query, null);
   }

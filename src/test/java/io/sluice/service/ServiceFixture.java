@@ -1,7 +1,5 @@
 package io.sluice.service;
 
-
-
 import static io.sluice.testing.Fixtures.ME;
 import static io.sluice.testing.Fixtures.key;
 import static io.sluice.testing.Fixtures.lease;

@@ -25,7 +25,8 @@ import java.util.function.Supplier;
 
 /** The real service on a real store, in the test's own process and on a manual clock. */
 public final class EmbeddedService implements AutoCloseable {
-  public static final ServiceSettings DEFAULTS = settings(EngineSettings.DEFAULTS, Declarations.NONE);
+  public static final ServiceSettings DEFAULTS =
+      settings(EngineSettings.DEFAULTS, Declarations.NONE);
 
   public final ManualTime time = new ManualTime();
 
@@ -53,7 +54,10 @@ public final class EmbeddedService implements AutoCloseable {
   }
 
   public EmbeddedService(
-      Path data, ServiceSettings settings, Supplier<Store> stores, Function<Results, Backend> backends) {
+      Path data,
+      ServiceSettings settings,
+      Supplier<Store> stores,
+      Function<Results, Backend> backends) {
     this.stores = stores;
     this.backends = backends;
     results =
@@ -104,7 +108,8 @@ public final class EmbeddedService implements AutoCloseable {
   private void start(ServiceSettings settings) {
     service = new AdmissionService(settings, time);
     backend = backends.apply(results);
-    QuerySettings defaults = new QuerySettings(Location.US, settings.engine().hierarchy().organization());
+    QuerySettings defaults =
+        new QuerySettings(Location.US, settings.engine().hierarchy().organization());
     queries = new QueryService(defaults, service, backend, results, time);
     service.lead(stores.get());
   }

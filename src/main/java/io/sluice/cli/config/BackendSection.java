@@ -22,7 +22,8 @@ final class BackendSection {
     static Url parse(String text) {
       if (text.regionMatches(true, 0, "jdbc:", 0, 5)) {
         // Not quoted, since a JDBC URL may hold a password.
-        throw Refusal.invalid("This version of Sluice has no JDBC backend: use embedded or simulated.");
+        throw Refusal.invalid(
+            "This version of Sluice has no JDBC backend: use embedded or simulated.");
       }
       return Checks.oneOf("backend", text, Url.class);
     }
@@ -39,7 +40,8 @@ final class BackendSection {
             .findAny()
             .orElse(Url.EMBEDDED);
     // Each backend has its own keys, so one that would have no effect is refused.
-    Section backend = Section.of(whole, Stream.concat(Stream.of("url"), url.keys.stream()).toList());
+    Section backend =
+        Section.of(whole, Stream.concat(Stream.of("url"), url.keys.stream()).toList());
     return switch (url) {
       case EMBEDDED -> backend.build(BackendSection::embedded);
       case SIMULATED -> backend.build(BackendSection::simulated);
@@ -56,6 +58,7 @@ final class BackendSection {
 
   private static BackendSettings simulated(Section backend) {
     return new BackendSettings.Simulated(
-        backend.parsed("hold", Quantities::duration, BackendSettings.Simulated.defaults().holdFor()));
+        backend.parsed(
+            "hold", Quantities::duration, BackendSettings.Simulated.defaults().holdFor()));
   }
 }

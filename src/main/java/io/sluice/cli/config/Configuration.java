@@ -1,8 +1,6 @@
 package io.sluice.cli.config;
 
 import io.sluice.backend.BackendSettings;
-
-
 import io.sluice.engine.EngineSettings;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;

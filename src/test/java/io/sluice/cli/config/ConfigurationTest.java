@@ -256,7 +256,8 @@ class ConfigurationTest {
             "line 3, queue_timeouts[1].batch_ms",
             "appears twice"),
         fault("store: jdbc:postgresql://db/sluice", "line 1, store", "does not support"),
-        fault("backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
+        fault(
+            "backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),
         fault("backend: {max_concurrency: 0}", "line 1, backend.max_concurrency", "between 1 and"),
         fault("tls: {}", "line 1, tls", "does not support"),
