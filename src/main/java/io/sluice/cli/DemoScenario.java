@@ -17,7 +17,7 @@ final class DemoScenario {
       """
       capacity: {on_demand_slots: 40, committed_slots: 160}
       queue_limits: {interactive: 20, batch: 40}
-      backend: {max_concurrency: 3, memory_limit: 256MB}
+      backend: {url: simulated}
       hierarchy:
         folders:
           "1001": [storefront, finance, visitor]

@@ -1,9 +1,7 @@
 package io.sluice.query;
 
-import io.sluice.backend.Results;
-
-
 import io.sluice.backend.Backend;
+import io.sluice.backend.Results;
 import io.sluice.model.Command;
 import io.sluice.model.Job;
 import io.sluice.model.JobDetails;
@@ -109,7 +107,7 @@ public final class QueryService implements Queries, AutoCloseable {
             submission.trace());
     Command.Submit submit = new Command.Submit(request, details);
     CompletableFuture<JobStatus> created =
-        route instanceof QueryAdmission.Work work
+        (Object) route instanceof QueryAdmission.Work work
             ? service.bypassQueue(by, submit, work)
             : service.submit(by, submit, 0).thenApply(JobView::status);
     return created.thenApply(status -> new JobRecord(status, details));

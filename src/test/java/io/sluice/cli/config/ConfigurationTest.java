@@ -259,7 +259,6 @@ class ConfigurationTest {
         fault(
             "backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),
-        fault("backend: {max_concurrency: 0}", "line 1, backend.max_concurrency", "between 1 and"),
         fault("tls: {}", "line 1, tls", "does not support"),
         fault("auth:", "line 1, auth", "does not support"),
         fault("capacity:\n\ton_demand_slots: 1", "line 2", "not valid YAML"),
