@@ -101,6 +101,8 @@ class ConfigurationTest {
                         Set.of(first, new Resource.Folder("1002")),
                         Map.of(alpha, first))),
                 new StatsSettings(5, 6),
+                BackendSection.read(
+                    Section.of(new Source(Path.of("x"), Map.of()).parse(new byte[0]), List.of())),
                 new Declarations(
                     List.of(
                         new DeclaredReservation(
@@ -127,6 +129,8 @@ class ConfigurationTest {
                 new StoreSettings(Path.of("sluice-data"), Duration.ofDays(30), 10_000_000_000L),
                 EngineSettings.DEFAULTS,
                 StatsSettings.DEFAULTS,
+                BackendSection.read(
+                    Section.of(new Source(Path.of("x"), Map.of()).parse(new byte[0]), List.of())),
                 Declarations.NONE));
   }
 
