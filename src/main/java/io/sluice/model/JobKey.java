@@ -1,13 +1,33 @@
 package io.sluice.model;
 
-import java.util.regex.Pattern;
-
 /** A job's identity. An id is unique in its project, whatever the location. */
 public record JobKey(ProjectId project, String id) implements Comparable<JobKey> {
-  private static final Pattern FORM = Pattern.compile("[A-Za-z0-9_-]{1,1024}");
+  private static final int LONGEST = 1024;
+  private static final boolean[] ALLOWED = new boolean[128];
+
+  static {
+    for (char c = 0; c < ALLOWED.length; c++) {
+      ALLOWED[c] = Character.isLetterOrDigit(c) || c == '_' || c == '-';
+    }
+  }
 
   public JobKey {
-    Checks.matches("job id", id, FORM, "use up to 1024 letters, digits, underscores and dashes");
+    if (!isWellFormed(id)) {
+      throw Refusal.invalid(
+          "Invalid job id %s: use up to %s letters, digits, underscores and dashes."
+              .formatted(Refusal.quote(id), LONGEST));
+    }
+  }
+
+  // Not a regular expression, which took a quarter of the time that admitting a job takes.
+  private static boolean isWellFormed(String id) {
+    for (int i = 0; i < id.length(); i++) {
+      char c = id.charAt(i);
+      if (c >= ALLOWED.length || !ALLOWED[c]) {
+        return false;
+      }
+    }
+    return !id.isEmpty() && id.length() <= LONGEST;
   }
 
   // Being comparable also keeps hash maps fast when clients choose ids whose hashes collide.
