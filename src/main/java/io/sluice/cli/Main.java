@@ -24,7 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sluice",
     description = "BigQuery's query queue as a service that you can run, watch and be alerted on.",
-    subcommands = {ServeCommand.class, DemoCommand.class, RunCommand.class},
+    subcommands = {ServeCommand.class, DemoCommand.class, RunCommand.class, WatchCommand.class},
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     sortOptions = false,

@@ -3,10 +3,12 @@ package io.sluice.http;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.http.wire.JsonReader;
+import io.sluice.model.Location;
 import io.sluice.model.Refusal;
 import io.sluice.query.Queries;
 import io.sluice.service.Admission;
 import io.sluice.telemetry.Telemetry;
+import io.sluice.watch.Watch;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -46,9 +48,19 @@ public final class ApiServer implements AutoCloseable {
    */
   public static ApiServer start(
       HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
+    return listen(settings, Routes.of(settings, admission, queries, telemetry), telemetry);
+  }
+
+  /** The same for a watch, which may use any address, as exporters do. */
+  public static ApiServer startWatching(ListenAddress listen, Watch watch, Telemetry telemetry) {
+    boolean exposed = !listen.isLoopback();
+    HttpSettings settings = new HttpSettings(listen, Location.US, exposed);
+    return listen(settings, WatchRoutes.of(exposed, watch, telemetry), telemetry);
+  }
+
+  private static ApiServer listen(HttpSettings settings, Routes routes, Telemetry telemetry) {
     ListenAddress listen = settings.listen();
     InetSocketAddress address = requireUsable(settings);
-    Routes routes = Routes.of(settings, admission, queries, telemetry);
     Gate gate = new Gate(settings);
     Vertx vertx = Vertx.vertx(vertxOptions());
     HttpServer server =

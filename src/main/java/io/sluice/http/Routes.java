@@ -32,7 +32,7 @@ record Routes(List<Route> all) {
                 new PoolApi(admission, settings.defaultLocation()).routes(),
                 new ReservationApi(admission).routes(),
                 new AssignmentApi(admission).routes(),
-                new OperationsApi(admission, telemetry).routes(),
+                new OperationsApi(admission::isReady, telemetry).routes(),
                 Discovery.routes(),
                 Pages.routes())
             .flatMap(List::stream)

@@ -19,6 +19,17 @@ public record PoolStatus(
     List<ProjectShare> projects) {
 
   /**
+   * Stands for a number that a watch cannot know; the engine knows them all. A ratio is NaN
+   * instead, so that the larger of it and another is unknown too.
+   */
+  public static final int UNKNOWN = -1;
+
+  /** No true count, time or ratio is negative. */
+  public static boolean isKnown(double number) {
+    return number >= 0;
+  }
+
+  /**
    * Every term of the pool's limit, in jobs.
    *
    * @param threshold own + borrowed + idle; or the running count, while interactive jobs wait for
@@ -36,7 +47,13 @@ public record PoolStatus(
       int target,
       int limit,
       int interactivePeak,
-      int batchLimit) {}
+      int batchLimit) {
+
+    /** As seen from outside, where the other terms never show. */
+    public static Limits observed(int threshold, int target, int limit) {
+      return new Limits(UNKNOWN, UNKNOWN, UNKNOWN, threshold, target, limit, UNKNOWN, UNKNOWN);
+    }
+  }
 
   /**
    * The pool in slots.

@@ -1,9 +1,19 @@
 package io.sluice.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A project's queue for one priority in one location, across its pools. */
-public record QueueAllowance(int pending, int limit, QueueTimeout timeout) {
+/**
+ * A project's queue for one priority in one location, across its pools.
+ *
+ * @param knownTimeout null where a watch has not been told it
+ */
+public record QueueAllowance(int pending, int limit, @Nullable QueueTimeout knownTimeout) {
+  /** For the engine, which always knows it. */
+  public QueueTimeout timeout() {
+    return Objects.requireNonNull(knownTimeout);
+  }
+
   public double fill() {
     return fill(pending, limit);
   }
@@ -14,7 +24,7 @@ public record QueueAllowance(int pending, int limit, QueueTimeout timeout) {
 
   /** Why one more job may not wait; null if it may. */
   public Event.@Nullable RejectReason rejection() {
-    if (!timeout.allowsQueueing()) {
+    if (!timeout().allowsQueueing()) {
       return Event.RejectReason.ADMISSION_DENIED;
     }
     return pending >= limit ? Event.RejectReason.QUEUE_FULL : null;

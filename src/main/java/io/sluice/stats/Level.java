@@ -11,6 +11,8 @@ final class Level {
   private int jobs;
   private long changedAt;
   private long jobMs;
+  private long creditedMs;
+  private boolean polled;
 
   void add(int change, long now) {
     if (change != 0) {
@@ -21,8 +23,14 @@ final class Level {
     }
   }
 
+  /** A polled count misses what happens between polls, so it is told the time that jobs spent. */
+  void credit(long ms) {
+    polled = true;
+    creditedMs += ms;
+  }
+
   Snapshot.Occupancy read(long now) {
-    return new Snapshot.Occupancy(peak.peak(now), jobMs(now));
+    return new Snapshot.Occupancy(peak.peak(now), polled ? creditedMs : jobMs(now));
   }
 
   private long jobMs(long now) {

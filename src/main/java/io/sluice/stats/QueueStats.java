@@ -69,7 +69,8 @@ public final class QueueStats {
         census.projects(),
         census.regions(),
         readBackend(state),
-        readCommits());
+        readCommits(),
+        null);
   }
 
   /** Safe to call from any thread. */

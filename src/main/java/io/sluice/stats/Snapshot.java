@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tickedAt when the periodic pass last ran; 0 before the first
  * @param commits how long the store's commits took
+ * @param coverage null unless it is a watch's, in which numbers may be {@link PoolStatus#UNKNOWN}
  */
 public record Snapshot(
     long at,
@@ -25,7 +26,8 @@ public record Snapshot(
     List<Project> projects,
     List<Region> regions,
     Backend backend,
-    Distribution commits) {
+    Distribution commits,
+    @Nullable Coverage coverage) {
 
   /** Stands for everything that has no name of its own. No project, pool or region can have it. */
   public static final String OTHER = "_other";

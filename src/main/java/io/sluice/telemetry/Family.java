@@ -43,6 +43,7 @@ sealed interface Family<T> {
   /** One series of each row, with its value of the family's own label, if there is one. */
   record Column<R>(String labelValue, R reader) {}
 
+  /** A series whose number is not {@link io.sluice.model.PoolStatus#isKnown known} is left out. */
   record Numbers<T>(Header header, List<Column<ToDoubleFunction<T>>> columns)
       implements Family<T> {}
 

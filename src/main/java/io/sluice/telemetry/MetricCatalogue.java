@@ -10,7 +10,9 @@ import io.sluice.model.Event.RejectReason;
 import io.sluice.model.PerPriority;
 import io.sluice.model.PoolStatus;
 import io.sluice.model.QueueAllowance;
+import io.sluice.model.QueueTimeout;
 import io.sluice.model.WaitReason;
+import io.sluice.stats.Coverage;
 import io.sluice.stats.Snapshot;
 import io.sluice.stats.Snapshot.Capacity;
 import io.sluice.stats.Snapshot.DropReason;
@@ -23,6 +25,7 @@ import io.sluice.stats.Snapshot.Region;
 import io.sluice.stats.Snapshot.Share;
 import io.sluice.telemetry.Family.Column;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Every metric of the queues, defined once for the scrape, for OTLP and for the manual. */
@@ -44,10 +47,15 @@ final class MetricCatalogue {
   private static final Scope<Snapshot> SERVICE =
       Scope.of(List.of(), List::of, snapshot -> List.of(), Snapshot::startedAt);
 
+  private static final Scope<Snapshot> ENGINE =
+      SERVICE.part(snapshot -> snapshot.coverage() == null ? snapshot : null);
+
   private MetricCatalogue() {}
 
   static List<Table<?>> tables(String version) {
-    return Stream.of(jobs(), pools(), projects(), service(version)).flatMap(List::stream).toList();
+    return Stream.of(jobs(), pools(), projects(), service(version), watch())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static List<Table<?>> jobs() {
@@ -228,12 +236,12 @@ final class MetricCatalogue {
                 "project_queue_timeout_seconds",
                 SECONDS,
                 "The queue timeout that a new job gets; 0 if queueing is off.",
-                queue -> seconds(Math.max(0, queue.timeout().millis())))
+                queue -> ofTimeout(queue, timeout -> seconds(Math.max(0, timeout.millis()))))
             .gauge(
                 "project_queueing_enabled",
                 NONE,
                 "0 when the queue timeout is -1, else 1.",
-                queue -> queue.timeout().allowsQueueing() ? 1 : 0),
+                queue -> ofTimeout(queue, timeout -> timeout.allowsQueueing() ? 1 : 0)),
         Table.of(SERVICE.parts("region", Snapshot::regions, Region::name))
             .gauge(
                 "folded_projects",
@@ -250,7 +258,7 @@ final class MetricCatalogue {
                 SECONDS,
                 "When the process started.",
                 snapshot -> seconds(snapshot.startedAt())),
-        Table.of(SERVICE)
+        Table.of(ENGINE)
             .gauge(
                 "engine_tick_timestamp_seconds",
                 SECONDS,
@@ -273,6 +281,45 @@ final class MetricCatalogue {
                 "Times that the backend's limit fell.",
                 snapshot -> snapshot.backend().limitCuts())
             .histogram("store_commit_seconds", "Duration of a group commit.", Snapshot::commits));
+  }
+
+  private static List<Table<?>> watch() {
+    Scope<Coverage> coverage = SERVICE.part(Snapshot::coverage);
+    Scope<Coverage.Pool> pools =
+        Scope.of(
+            POOLS.labels(),
+            snapshot -> snapshot.coverage() == null ? List.of() : snapshot.coverage().pools(),
+            pool ->
+                List.of(
+                    pool.id().location().name(),
+                    Scope.labelValue(PoolType.of(pool.id())),
+                    pool.id().label()),
+            pool -> 0);
+    return List.of(
+        Table.of(coverage.parts("project", Coverage::projects, Coverage.Project::name))
+            .gauge(
+                "watch_last_success_timestamp_seconds",
+                SECONDS,
+                "When the last complete poll of the project ended; 0 before the first.",
+                project -> seconds(project.completeAt()))
+            .counter(
+                "watch_errors_total",
+                NONE,
+                "Polls and other readings that failed.",
+                "reason",
+                Coverage.ErrorReason.values(),
+                (project, reason) -> project.errors().getOrDefault(reason, 0L)),
+        Table.of(pools)
+            .gauge(
+                "watch_pool_complete",
+                NONE,
+                "1 when every project known to use the pool is watched and fresh.",
+                pool -> pool.complete() ? 1 : 0));
+  }
+
+  private static double ofTimeout(QueueAllowance queue, ToDoubleFunction<QueueTimeout> reader) {
+    QueueTimeout timeout = queue.knownTimeout();
+    return timeout == null ? PoolStatus.UNKNOWN : reader.applyAsDouble(timeout);
   }
 
   private static double seconds(long millis) {

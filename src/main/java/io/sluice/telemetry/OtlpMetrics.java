@@ -15,6 +15,7 @@ import io.opentelemetry.sdk.metrics.data.MetricDataType;
 import io.opentelemetry.sdk.metrics.data.SumData;
 import io.opentelemetry.sdk.metrics.export.MetricProducer;
 import io.opentelemetry.sdk.resources.Resource;
+import io.sluice.model.PoolStatus;
 import io.sluice.stats.Distribution;
 import io.sluice.stats.Snapshot;
 import java.time.Duration;
@@ -111,6 +112,7 @@ record OtlpMetrics(
             ((Family.Numbers<T>) family).columns(),
             rows,
             (stamp, read, row) -> number(stamp, read.applyAsDouble(row)));
+    points.removeIf(point -> !PoolStatus.isKnown(point.getValue()));
     return header.type() == Family.Type.COUNTER
         ? metric.apply(
             MetricDataType.DOUBLE_SUM, SumData.createDoubleSumData(true, CUMULATIVE, points))

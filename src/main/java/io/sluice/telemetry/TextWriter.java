@@ -1,5 +1,6 @@
 package io.sluice.telemetry;
 
+import io.sluice.model.PoolStatus;
 import io.sluice.stats.Distribution;
 import io.sluice.stats.Snapshot;
 import java.io.IOException;
@@ -8,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the queues' families as text.
@@ -24,6 +25,9 @@ final class TextWriter {
   private final TextFormat format;
   private final StringBuilder text = new StringBuilder(2 * CHUNK);
 
+  /** A family is announced with its first series, so one without any leaves no trace. */
+  private Family.@Nullable Header unannounced;
+
   TextWriter(OutputStream out, TextFormat format) {
     this.out = out;
     this.format = format;
@@ -36,7 +40,7 @@ final class TextWriter {
     }
     List<String> labels = labelsOf(table.scope().labels(), rows);
     for (Family<T> family : table.families()) {
-      announce(family.header());
+      unannounced = family.header();
       BiConsumer<String, T> samples =
           family instanceof Family.Numbers<T> numbers
               ? numbers(numbers)
@@ -66,9 +70,11 @@ final class TextWriter {
     List<String> own = ownLabels(family.header(), family.columns());
     return (labels, subject) -> {
       for (int i = 0; i < own.size(); i++) {
-        ToDoubleFunction<T> reader = family.columns().get(i).reader();
-        series(name, labels, own.get(i), "");
-        number(reader.applyAsDouble(subject));
+        double value = family.columns().get(i).reader().applyAsDouble(subject);
+        if (PoolStatus.isKnown(value)) {
+          series(name, labels, own.get(i), "");
+          number(value);
+        }
       }
     };
   }
@@ -101,6 +107,10 @@ final class TextWriter {
 
   /** Each part holds any number of labels, with a comma after each. */
   private void series(String name, String rowLabels, String ownLabel, String bound) {
+    if (unannounced != null) {
+      announce(unannounced);
+      unannounced = null;
+    }
     text.append(name).append('{').append(rowLabels).append(ownLabel).append(bound);
     int last = text.length() - 1;
     if (text.charAt(last) == ',') {

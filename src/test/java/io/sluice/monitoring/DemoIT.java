@@ -93,6 +93,8 @@ class DemoIT {
     Map<String, String> variables = chooseVariables(dashboard);
 
     List<JsonNode> empty = new ArrayList<>(dashboard.findParents("expr"));
+    // WatchingServeIT asks those that only a watch can answer.
+    empty.removeIf(target -> target.get("expr").asText().matches(".*sluice_watch_(errors|pool).*"));
     assertThat(empty).isNotEmpty();
     eventually()
         .untilAsserted(

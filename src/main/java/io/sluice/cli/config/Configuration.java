@@ -8,6 +8,7 @@ import io.sluice.model.Refusal;
 import io.sluice.service.Declarations;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.StoreSettings;
+import io.sluice.watch.WatchSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +29,7 @@ public record Configuration(
     EngineSettings engine,
     StatsSettings stats,
     BackendSettings backend,
+    WatchSettings watch,
     Declarations declarations) {
   private static final Path DEFAULT_DATA = Path.of("sluice-data");
   private static final List<String> KEYS =
@@ -41,6 +43,7 @@ public record Configuration(
           "queue_limits",
           "backend",
           "metrics",
+          "watch",
           "reservations",
           "queue_timeouts",
           "hierarchy");
@@ -76,6 +79,7 @@ public record Configuration(
             .section("max_projects", "max_on_demand_pools")
             .build(Configuration::stats),
         BackendSection.read(root),
+        WatchSection.read(root),
         DeclarationSections.read(root, engine.hierarchy(), defaultLocation));
   }
 
@@ -105,6 +109,12 @@ public record Configuration(
     return new StatsSettings(
         metrics.integer("max_projects", StatsSettings.DEFAULTS.maxProjects()),
         metrics.integer("max_on_demand_pools", StatsSettings.DEFAULTS.maxOnDemandPools()));
+  }
+
+  /** What the other sections tell a watch. */
+  public WatchSettings.Given givenToWatch() {
+    return new WatchSettings.Given(
+        defaultLocation, engine.queueLimits(), declarations.timeouts(), engine.hierarchy());
   }
 
   /** The store's settings with another folder. */

@@ -7,21 +7,21 @@ import io.sluice.http.wire.Reply;
 import io.sluice.http.wire.Request;
 import io.sluice.http.wire.Route;
 import io.sluice.model.Refusal;
-import io.sluice.service.Admission;
 import io.sluice.telemetry.Scrape;
 import io.sluice.telemetry.Telemetry;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** The scrape, liveness and readiness. */
 public final class OperationsApi {
-  private final Admission admission;
+  private final BooleanSupplier isReady;
   private final Telemetry telemetry;
 
-  public OperationsApi(Admission admission, Telemetry telemetry) {
-    this.admission = admission;
+  public OperationsApi(BooleanSupplier isReady, Telemetry telemetry) {
+    this.isReady = isReady;
     this.telemetry = telemetry;
   }
 
@@ -42,7 +42,7 @@ public final class OperationsApi {
   }
 
   private Answer<Reply> ready() {
-    if (!admission.isReady()) {
+    if (!isReady.getAsBoolean()) {
       throw new Refusal(Refusal.Kind.UNAVAILABLE, "The service is starting or stopping.");
     }
     return ok();

@@ -22,7 +22,7 @@ import java.util.Optional;
 
 /** Lists the pools, and the jobs of one. */
 public final class PoolApi {
-  private static final Comparator<PoolStatus> BY_NAME =
+  static final Comparator<PoolStatus> BY_NAME =
       comparing((PoolStatus pool) -> pool.id().label())
           .thenComparing(pool -> pool.id().location())
           .thenComparing(PoolStatus::deleted);
@@ -74,11 +74,11 @@ public final class PoolApi {
     return pool;
   }
 
-  private static Optional<Location> location(Request request) {
+  static Optional<Location> location(Request request) {
     return request.query().text("location").map(Location::new);
   }
 
-  private static boolean isIn(Optional<Location> location, PoolId pool) {
+  static boolean isIn(Optional<Location> location, PoolId pool) {
     return location.map(pool.location()::equals).orElse(true);
   }
 }

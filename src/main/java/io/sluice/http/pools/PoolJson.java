@@ -9,7 +9,7 @@ import io.sluice.model.PoolId;
 import io.sluice.model.PoolStatus;
 import io.sluice.model.ReservationId;
 
-/** A pool as {@code /api/v1/pools} shows it. */
+/** A pool as {@code /api/v1/pools} shows it. What a watch cannot know is left out. */
 final class PoolJson {
   private PoolJson() {}
 
@@ -30,8 +30,8 @@ final class PoolJson {
     out.object(
         "slots",
         inner -> {
-          inner.integer("capacity", pool.slots().capacity());
-          inner.integer("allocated", pool.slots().allocated());
+          integer(inner, "capacity", pool.slots().capacity());
+          integer(inner, "allocated", pool.slots().allocated());
         });
     out.objects(
         "projects",
@@ -40,20 +40,22 @@ final class PoolJson {
   }
 
   private static void writeLimits(JsonWriter out, PoolStatus.Limits limits) {
-    out.integer("own", limits.own());
-    out.integer("borrowed", limits.borrowed());
-    out.integer("idle", limits.idle());
-    out.integer("threshold", limits.threshold());
-    out.integer("target", limits.target());
-    out.integer("limit", limits.limit());
-    out.integer("interactivePeak", limits.interactivePeak());
-    out.integer("headroom", limits.limit() - limits.batchLimit());
-    out.integer("batchLimit", limits.batchLimit());
+    integer(out, "own", limits.own());
+    integer(out, "borrowed", limits.borrowed());
+    integer(out, "idle", limits.idle());
+    integer(out, "threshold", limits.threshold());
+    integer(out, "target", limits.target());
+    integer(out, "limit", limits.limit());
+    integer(out, "interactivePeak", limits.interactivePeak());
+    if (PoolStatus.isKnown(limits.batchLimit())) {
+      out.integer("headroom", limits.limit() - limits.batchLimit());
+    }
+    integer(out, "batchLimit", limits.batchLimit());
   }
 
   private static void writeShare(JsonWriter out, PoolStatus.ProjectShare share) {
     out.text("project", share.project().id());
-    out.number("fairShareSlots", share.fairShareSlots());
+    number(out, "fairShareSlots", share.fairShareSlots());
     writeLoads(out, share.load());
   }
 
@@ -66,12 +68,24 @@ final class PoolJson {
   private static void writeLoad(JsonWriter out, PoolStatus.Load load) {
     writeCounts(out, load);
     out.integer("oldestWaitMs", load.oldestWaitMs());
-    out.number("timeoutUsed", load.timeoutUsed());
+    number(out, "timeoutUsed", load.timeoutUsed());
     out.number("queueFill", load.queueFill());
   }
 
   private static void writeCounts(JsonWriter out, PoolStatus.Load load) {
     out.integer("running", load.running());
     out.integer("pending", load.pending());
+  }
+
+  private static void integer(JsonWriter out, String name, long value) {
+    if (PoolStatus.isKnown((double) value)) {
+      out.integer(name, value);
+    }
+  }
+
+  private static void number(JsonWriter out, String name, double value) {
+    if (PoolStatus.isKnown(value)) {
+      out.number(name, value);
+    }
   }
 }

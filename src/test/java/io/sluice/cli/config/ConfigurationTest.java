@@ -21,6 +21,7 @@ import io.sluice.service.Declarations;
 import io.sluice.service.Declarations.DeclaredReservation;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.StoreSettings;
+import io.sluice.watch.WatchSettings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -103,6 +104,7 @@ class ConfigurationTest {
                 new StatsSettings(5, 6),
                 BackendSection.read(
                     Section.of(new Source(Path.of("x"), Map.of()).parse(new byte[0]), List.of())),
+                WatchSettings.DEFAULTS,
                 new Declarations(
                     List.of(
                         new DeclaredReservation(
@@ -131,6 +133,7 @@ class ConfigurationTest {
                 StatsSettings.DEFAULTS,
                 BackendSection.read(
                     Section.of(new Source(Path.of("x"), Map.of()).parse(new byte[0]), List.of())),
+                WatchSettings.DEFAULTS,
                 Declarations.NONE));
   }
 

@@ -60,7 +60,9 @@ final class OverviewDashboard {
                 POOLS.max(POOL, "oldest_pending_age_seconds" + INTERACTIVE)))
         .section("The service")
         .line(7, ServicePanels.instances(), ServicePanels.freshness(), ServicePanels.commits())
-        .line(7, ServicePanels.backend(), ServicePanels.heap(), ServicePanels.cpu());
+        .line(7, ServicePanels.backend(), ServicePanels.heap(), ServicePanels.cpu())
+        .section("Under sluice watch")
+        .line(7, ServicePanels.failedPolls(), ServicePanels.incompletePools());
   }
 
   /** 0 only where the rules are loaded: their recorded series shows that they are. */

@@ -37,6 +37,23 @@ final class ServicePanels {
                     age("watch_last_success_timestamp_seconds")));
   }
 
+  static Chart failedPolls() {
+    return new Chart(
+            "Failed polls",
+            "Polls of BigQuery that failed, per minute. Empty under sluice serve.",
+            Measure.COUNT)
+        .each("{{reason}}", "60 * " + DEPLOYMENT.rate("reason", "watch_errors_total"));
+  }
+
+  static Chart incompletePools() {
+    return new Chart(
+            "Incomplete pools",
+            "Pools with a project that is not watched or is stale, so that their counts are too low."
+                + " Empty under sluice serve.",
+            Measure.COUNT)
+        .each("Pools", "sum(1 - " + DEPLOYMENT.max("region, pool", "watch_pool_complete") + ")");
+  }
+
   static Chart commits() {
     return new Chart(
             "Commit time",

@@ -1,0 +1,25 @@
+package io.sluice.http;
+
+import io.sluice.http.operations.OperationsApi;
+import io.sluice.http.pages.Pages;
+import io.sluice.http.pools.WatchedPoolApi;
+import io.sluice.http.wire.Route;
+import io.sluice.telemetry.Telemetry;
+import io.sluice.watch.Watch;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What {@code sluice watch} serves. */
+final class WatchRoutes {
+  private WatchRoutes() {}
+
+  /** An exporter may be open to a network, but there it shows nothing beyond its metrics. */
+  static Routes of(boolean exposed, Watch watch, Telemetry telemetry) {
+    List<Route> routes = new ArrayList<>(new OperationsApi(watch::isReady, telemetry).routes());
+    if (!exposed) {
+      routes.addAll(new WatchedPoolApi(watch).routes());
+      routes.addAll(Pages.routes());
+    }
+    return new Routes(routes);
+  }
+}
