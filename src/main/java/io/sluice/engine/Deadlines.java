@@ -1,23 +1,21 @@
 package io.sluice.engine;
 
+import static java.util.Comparator.comparingLong;
+
 import io.sluice.model.Job;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs that have a deadline, earliest first. */
 final class Deadlines {
-  private final TreeSet<LiveJob> byDueTime = new TreeSet<>(LiveJob.BY_DUE_TIME);
-
-  // Asked for several times a step, and the tree would find it by walking its whole height.
-  private @Nullable LiveJob first;
+  private final Heap<LiveJob> byDueTime = new Heap<>(comparingLong(job -> job.sequence));
 
   long next() {
-    return first == null ? Job.NEVER : first.dueAt;
+    return byDueTime.isEmpty() ? Job.NEVER : byDueTime.firstKey();
   }
 
   /** The job with the earliest deadline, if that has passed. */
   @Nullable LiveJob overdue(long now) {
-    return next() <= now ? first : null;
+    return next() <= now ? byDueTime.first() : null;
   }
 
   /** Files a job under a new time, or under none if that is {@link Job#NEVER}. */
@@ -26,23 +24,11 @@ final class Deadlines {
       return;
     }
     if (job.dueAt != Job.NEVER) {
-      remove(job);
+      byDueTime.remove(job.deadlineHandle);
     }
     job.dueAt = dueAt;
     if (dueAt != Job.NEVER) {
-      byDueTime.add(job);
-      if (first == null || LiveJob.BY_DUE_TIME.compare(job, first) < 0) {
-        first = job;
-      }
-    }
-  }
-
-  private void remove(LiveJob job) {
-    if (job == first) {
-      byDueTime.pollFirst();
-      first = byDueTime.isEmpty() ? null : byDueTime.first();
-    } else {
-      byDueTime.remove(job);
+      job.deadlineHandle = byDueTime.add(job, dueAt);
     }
   }
 }

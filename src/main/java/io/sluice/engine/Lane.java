@@ -9,6 +9,7 @@ import io.sluice.model.QueueTimeout;
 final class Lane extends JobList {
   final JobClass jobClass;
   final QueueTimeout timeout;
+  int lineHandle;
 
   Lane(ProjectQueue queue, JobClass jobClass, QueueTimeout timeout) {
     super(queue);

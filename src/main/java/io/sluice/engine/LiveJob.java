@@ -11,7 +11,6 @@ import io.sluice.model.Progress;
 import io.sluice.model.QueueTimeout;
 import io.sluice.model.RegionalProject;
 import io.sluice.model.TraceContext;
-import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +18,6 @@ import org.jspecify.annotations.Nullable;
  * engine's work, so one that waits is this object and its id: its {@link Job} is made on demand.
  */
 final class LiveJob {
-  static final Comparator<LiveJob> BY_DUE_TIME =
-      (a, b) ->
-          a.dueAt != b.dueAt
-              ? Long.compare(a.dueAt, b.dueAt)
-              : Long.compare(a.sequence, b.sequence);
 
   final long sequence;
   final long createdAt;
@@ -38,6 +32,8 @@ final class LiveJob {
 
   /** Its key among the deadlines: {@link #nextDeadline} as of when it was last filed there. */
   long dueAt = Job.NEVER;
+
+  int deadlineHandle;
 
   private final String id;
   private final QueueTimeout queueTimeout;

@@ -27,7 +27,6 @@ final class ProjectQueue {
   final JobList running = new JobList(this);
   final List<Lane> lanes = new ArrayList<>(1);
 
-  // Copies what the list knows, because the comparator runs a few dozen times for each job.
   int runningCount;
   int runningBatch;
   long lastTurn;
@@ -40,6 +39,14 @@ final class ProjectQueue {
     this.tenant = tenant;
     this.pool = pool;
     this.lastTurn = lastTurn;
+  }
+
+  /**
+   * {@link #NEXT_TO_RUN} as a number, except that turns from before a restart, and no turn at all,
+   * are equal. Two million running jobs fit above its 42 bits of turns.
+   */
+  long roughRank() {
+    return ((long) runningCount << 42) + Math.max(0, lastTurn);
   }
 
   boolean isIdle() {
