@@ -82,7 +82,7 @@ final class AdminProjects {
   private void read(RegionalProject admin, Chore chore) {
     Reading reading = new Reading(agenda.now(), new ArrayList<>(), new ArrayList<>());
     chore
-        .begin(0)
+        .begin()
         .list(AdminCalls.reservations(admin), page -> reading.reservations.addAll(page.items()))
         .list(AdminCalls.assignments(admin), page -> reading.assignments.addAll(page.items()))
         .then(

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingLong;
 import io.sluice.stats.Coverage;
 import io.sluice.watch.google.Call;
 import io.sluice.watch.google.Transport;
+import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -15,13 +16,25 @@ final class CallQueue {
   /** Google allows a user 300. */
   private static final int MOST_UNDER_WAY = 250;
 
+  /** Urgent calls go first, but not so many in a row that idle projects would go unseen. */
+  private static final int MOST_URGENT_IN_A_ROW = 3;
+
+  enum Urgency {
+    URGENT,
+    IDLE
+  }
+
   private record Waiting(long deadline, long order, Errand errand, Runnable send) {}
+
+  private static final Comparator<Waiting> EARLIEST =
+      comparingLong(Waiting::deadline).thenComparingLong(Waiting::order);
 
   private final Transport transport;
   private final Budget budget;
   private final LongSupplier clock;
-  private final Queue<Waiting> waiting =
-      new PriorityQueue<>(comparingLong(Waiting::deadline).thenComparingLong(Waiting::order));
+  private final Queue<Waiting> urgent = new PriorityQueue<>(EARLIEST);
+  private final Queue<Waiting> idle = new PriorityQueue<>(EARLIEST);
+  private int urgentInARow;
   private long added;
   private int underWay;
 
@@ -48,17 +61,25 @@ final class CallQueue {
                   }
                   errand.fail(failure);
                 });
-    waiting.add(new Waiting(deadline, added++, errand, send));
+    (errand.urgency == Urgency.URGENT ? urgent : idle)
+        .add(new Waiting(deadline, added++, errand, send));
   }
 
   /** Sends what the budget allows now. */
   void send() {
-    while (!waiting.isEmpty() && underWay < MOST_UNDER_WAY) {
-      if (waiting.element().errand.hasFailed()) {
-        waiting.remove();
-      } else if (budget.take(clock.getAsLong())) {
+    while (underWay < MOST_UNDER_WAY) {
+      boolean idlesTurn = urgent.isEmpty() || urgentInARow >= MOST_URGENT_IN_A_ROW;
+      Queue<Waiting> line = idlesTurn && !idle.isEmpty() ? idle : urgent;
+      Waiting next = line.peek();
+      if (next != null && next.errand.hasFailed()) {
+        line.remove();
+      } else if (next != null && budget.take(clock.getAsLong())) {
+        urgentInARow =
+            next.errand.urgency == Urgency.URGENT
+                ? Math.min(urgentInARow + 1, MOST_URGENT_IN_A_ROW)
+                : 0;
         underWay++;
-        waiting.remove().send.run();
+        line.remove().send.run();
       } else {
         return;
       }

@@ -49,6 +49,7 @@ final class Chore {
     this.agenda = agenda;
     this.purpose = purpose;
     this.backoff = backoff;
+    this.dueAt = agenda.now();
   }
 
   boolean isDue() {
@@ -64,10 +65,15 @@ final class Chore {
     return trouble == Coverage.ErrorReason.PERMISSION_DENIED;
   }
 
-  /** Begins a round, whose calls give way to more urgent ones for that long. */
-  Errand begin(long patienceMs) {
+  Errand begin() {
+    return begin(CallQueue.Urgency.URGENT);
+  }
+
+  /** Begins a round. Its calls rank by when it was due, so a slow one keeps its turn. */
+  Errand begin(CallQueue.Urgency urgency) {
+    Errand errand = new Errand(agenda.calls, urgency, dueAt, this::failed);
     dueAt = Job.NEVER;
-    return new Errand(agenda.calls, agenda.now() + patienceMs, this::failed);
+    return errand;
   }
 
   void succeeded(long nextAt) {

@@ -1,8 +1,12 @@
 package io.sluice.watch;
 
+import io.sluice.model.PoolId;
 import io.sluice.model.ProjectId;
+import io.sluice.model.ReservationId;
 import io.sluice.watch.google.AdminCalls;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,6 +20,7 @@ final class Discovery {
   private final AdminProjects admins;
   private final Chore chore;
   private final Set<ProjectId> assigned = new TreeSet<>();
+  private final Set<ReservationId> warnedOf = new HashSet<>();
   private Set<ProjectId> listed = Set.of();
 
   Discovery(WatchSettings settings, Agenda agenda, AdminProjects admins) {
@@ -36,13 +41,26 @@ final class Discovery {
     if (settings.discover() && chore.isDue()) {
       Set<ProjectId> found = new TreeSet<>();
       chore
-          .begin(0)
+          .begin()
           .list(AdminCalls.projects(), page -> found.addAll(page.items()))
           .then(
               () -> {
                 listed = found;
                 chore.succeeded(agenda.now() + INTERVAL.toMillis());
               });
+    }
+  }
+
+  /** Without discovery, a pool that a folder or an organization uses may only seem complete. */
+  void warnOfUnknownUsers(Collection<PoolId> inUse) {
+    for (AdminCalls.Assigned assignment : admins.assignments()) {
+      ReservationId pool = assignment.reservation();
+      boolean inherited = !(assignment.assignee() instanceof ProjectId);
+      if (!settings.discover() && inherited && inUse.contains(pool) && warnedOf.add(pool)) {
+        agenda.tell(
+            "Reservation %s is assigned to %s. Its counts and its observed limit are too low unless every project in there is watched: name them all, or pass --discover."
+                .formatted(pool, assignment.assignee().path()));
+      }
     }
   }
 

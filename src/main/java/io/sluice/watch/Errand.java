@@ -11,12 +11,14 @@ import java.util.function.Consumer;
 /** Calls that succeed or fail together, such as those of one poll. */
 final class Errand {
   /** So that a project that hangs holds few of the connections. */
-  private static final int MOST_AT_ONCE = 16;
+  private static final int MOST_AT_ONCE = 32;
 
   /** Each call is this much less urgent than the last, so that small errands pass a large one. */
   private static final long YIELD_MS = 10;
 
   private static final int MOST_CALLS = 5_000;
+
+  final CallQueue.Urgency urgency;
 
   private final CallQueue queue;
   private final long deadline;
@@ -27,8 +29,9 @@ final class Errand {
   private int open;
   private boolean failed;
 
-  Errand(CallQueue queue, long deadline, Consumer<Failure> onFailure) {
+  Errand(CallQueue queue, CallQueue.Urgency urgency, long deadline, Consumer<Failure> onFailure) {
     this.queue = queue;
+    this.urgency = urgency;
     this.deadline = deadline;
     this.onFailure = onFailure;
   }

@@ -67,7 +67,7 @@ final class Placements {
       nextSearchAt.put(project.location(), agenda.now() + SEARCH_GAP_MS);
       List<AdminCalls.Assigned> found = new ArrayList<>();
       chore
-          .begin(0)
+          .begin()
           .list(AdminCalls.searchAssignments(project), page -> found.addAll(page.items()))
           .then(
               () -> {

@@ -49,7 +49,7 @@ final class Timeouts {
     if (chore.isDue()) {
       Reading reading = new Reading(agenda.now(), new EnumMap<>(Priority.class));
       chore
-          .begin(0)
+          .begin()
           .list(
               AdminCalls.timeouts(project, payer),
               page -> page.items().forEach(one -> reading.set.put(one.priority(), one.value())))

@@ -19,10 +19,6 @@ final class WatchedProject {
 
   private static final long IDLE_INTERVAL_MS = Duration.ofSeconds(30).toMillis();
   private static final int IDLE_FACTOR = 6;
-
-  /** How long an idle project's poll gives way to those of busy ones. */
-  private static final long IDLE_PATIENCE_MS = Duration.ofSeconds(5).toMillis();
-
   private static final long THOROUGH_EVERY_MS = Duration.ofMinutes(5).toMillis();
   private static final long POOL_MEMORY_MS = Duration.ofMinutes(15).toMillis();
 
@@ -62,7 +58,8 @@ final class WatchedProject {
   void pollIfDue() {
     if (chore.isDue()) {
       long now = agenda.now();
-      Errand errand = chore.begin(ledger.isBusy() ? 0 : IDLE_PATIENCE_MS);
+      Errand errand =
+          chore.begin(ledger.isBusy() ? CallQueue.Urgency.URGENT : CallQueue.Urgency.IDLE);
       Poll poll = new Poll(id, settings::covers, ledger, errand, now);
       // Now and then, look for a job that took longer than the overlap to show.
       boolean thorough = now >= thoroughAt || now - completeAt >= FRESH_MS;

@@ -12,6 +12,7 @@ import io.sluice.stats.WatchStats;
 import io.sluice.stats.WatchedState;
 import io.sluice.watch.google.Transport;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,9 @@ final class Watcher {
 
   private void review() {
     updateProjects();
+    Set<PoolId> inUse = new HashSet<>();
     for (WatchedProject project : projects.values()) {
+      inUse.addAll(project.pools());
       for (PoolId pool : project.pools()) {
         readAdminProjectsIn(pool.location());
         if (pool instanceof ReservationId reservation) {
@@ -121,6 +124,7 @@ final class Watcher {
         sources.timeouts().readIfDue(new RegionalProject(project.id, pool.location()));
       }
     }
+    discovery.warnOfUnknownUsers(inUse);
     stats.tick(survey());
   }
 

@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 /**
  * The jar, with a heap of 256 MB, watches 300 projects of a stand-in that enforces Google's rate
  * limits: 20 run ten scripts each, one has a backlog of 20,000 jobs, and the rest are idle. It
- * measures how long a change takes to show. Argument: for how many seconds to make changes (90).
+ * measures how long a change takes to show. Argument: for how many seconds to make changes (60).
  */
 public final class WatchBenchmark {
   private static final String PROD = "admin:US.prod";
@@ -50,13 +50,13 @@ public final class WatchBenchmark {
     }
   }
 
-  /** A project has one more running job since then. */
-  private record Change(Kind kind, long at) {}
+  /** A project has had that many running jobs since then. */
+  private record Change(Kind kind, String project, int running, long at) {}
 
   private final StandIn google = new StandIn(System::currentTimeMillis);
   private final Map<String, AtomicInteger> calls = new ConcurrentHashMap<>();
   private final Map<String, Integer> running = new HashMap<>();
-  private final Map<String, Change> unseen = new HashMap<>();
+  private final List<Change> unseen = new ArrayList<>();
   private final Map<Kind, List<Long>> delays = new EnumMap<>(Kind.class);
   private final List<FakeJob> scripts = new ArrayList<>();
   private final Deque<FakeJob> backlog = new ArrayDeque<>();
@@ -66,7 +66,7 @@ public final class WatchBenchmark {
   private WatchBenchmark() {}
 
   public static void main(String[] arguments) throws Exception {
-    int seconds = arguments.length == 0 ? 90 : Integer.parseInt(arguments[0]);
+    int seconds = arguments.length == 0 ? 60 : Integer.parseInt(arguments[0]);
     System.exit(new WatchBenchmark().run(seconds) ? 0 : 1);
   }
 
@@ -154,34 +154,38 @@ public final class WatchBenchmark {
     return report() && exact && errors == 0 && google.overLimit() == 0;
   }
 
+  /** Changes come at their own pace, so some come just after a listing, which is the worst case. */
   private void change(Random random, boolean wakeOne) {
-    long now = System.currentTimeMillis();
     int script = random.nextInt(SCRIPTS);
-    if (unseen.putIfAbsent(project(script % SCRIPT_PROJECTS), new Change(Kind.SCRIPTS, now))
-        == null) {
-      startStatement(script);
-    }
-    if (unseen.putIfAbsent(project(BACKLOG_PROJECT), new Change(Kind.BACKLOG, now)) == null) {
-      start(project(BACKLOG_PROJECT), backlog.remove());
-    }
+    startStatement(script);
+    expect(Kind.SCRIPTS, project(script % SCRIPT_PROJECTS));
+    start(project(BACKLOG_PROJECT), backlog.remove());
+    expect(Kind.BACKLOG, project(BACKLOG_PROJECT));
     if (wakeOne && nextIdle < PROJECTS) {
       String idle = project(nextIdle++);
-      unseen.put(idle, new Change(Kind.IDLE, now));
       woken.put(idle, google.submit(idle).in(PROD));
       start(idle, woken.get(idle));
+      expect(Kind.IDLE, idle);
     }
   }
 
+  private void expect(Kind kind, String project) {
+    unseen.add(new Change(kind, project, running.get(project), System.currentTimeMillis()));
+  }
+
   private void look(JsonNode pools) {
-    for (JsonNode share : pools.at("/pools/0/projects")) {
-      String project = share.get("project").asText();
-      if (unseen.containsKey(project) && share.get("running").asInt() == running.get(project)) {
-        Change change = unseen.remove(project);
+    Map<String, Integer> shown = new HashMap<>();
+    pools
+        .at("/pools/0/projects")
+        .forEach(share -> shown.put(share.get("project").asText(), share.get("running").asInt()));
+    for (Change change : List.copyOf(unseen)) {
+      if (shown.getOrDefault(change.project, 0) >= change.running) {
+        unseen.remove(change);
         delays
             .computeIfAbsent(change.kind, kind -> new ArrayList<>())
             .add(System.currentTimeMillis() - change.at);
         if (change.kind == Kind.IDLE) {
-          woken.remove(project).finish();
+          woken.remove(change.project).finish();
         }
       }
     }

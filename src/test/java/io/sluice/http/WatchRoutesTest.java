@@ -2,14 +2,12 @@ package io.sluice.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.cli.config.Configuration;
 import io.sluice.http.wire.Route;
 import io.sluice.telemetry.Telemetry;
 import io.sluice.watch.Watch;
 import io.sluice.watch.standin.StandIn;
 import io.sluice.watch.standin.StandInServer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,25 +17,17 @@ import org.junit.jupiter.api.io.TempDir;
 class WatchRoutesTest {
   @Test
   void beyondLoopbackOnlyTheMetricsAndTheProbesAreServed(@TempDir Path home) throws IOException {
-    try (StandInServer google = new StandInServer(new StandIn(System::currentTimeMillis))) {
-      Path token = Files.writeString(home.resolve("token"), google.token);
-      Configuration file =
-          Configuration.parse(
-              "watch: {projects: [alpha], endpoint: '%s', token_file: '%s'}"
-                  .formatted(google.url(), token));
-      try (Watch watch = Watch.start(file.watch(), file.givenToWatch(), "1");
-          Telemetry telemetry = Telemetry.start(watch::snapshot, "1", Map.of())) {
-        List<Route> exposed = WatchRoutes.of(true, watch, telemetry).all();
-        List<Route> local = WatchRoutes.of(false, watch, telemetry).all();
+    try (StandInServer google = new StandInServer(new StandIn(System::currentTimeMillis));
+        Watch watch = google.watch("alpha", home);
+        Telemetry telemetry = Telemetry.start(watch::snapshot, "1", Map.of())) {
+      List<Route> exposed = WatchRoutes.of(true, watch, telemetry).all();
+      List<Route> local = WatchRoutes.of(false, watch, telemetry).all();
 
-        assertThat(exposed)
-            .extracting(route -> route.path().toString())
-            .containsExactly("/metrics", "/healthz", "/readyz");
-        assertThat(local)
-            .extracting(route -> route.path().toString())
-            .contains("/", "/api/v1/pools");
-        assertThat(local).extracting(route -> route.method().name()).containsOnly("GET");
-      }
+      assertThat(exposed)
+          .extracting(route -> route.path().toString())
+          .containsExactly("/metrics", "/healthz", "/readyz");
+      assertThat(local).extracting(route -> route.path().toString()).contains("/", "/api/v1/pools");
+      assertThat(local).extracting(route -> route.method().name()).containsOnly("GET");
     }
   }
 }

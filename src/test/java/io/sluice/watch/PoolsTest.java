@@ -141,6 +141,7 @@ class PoolsTest {
     assertThat(rig.value("pending_jobs", POOL, INTERACTIVE)).isEqualTo(20);
     assertThat(rig.sum("pending_jobs")).isEqualTo(20);
     assertThat(google.overLimit()).isZero();
+    assertThat(rig.log).singleElement().asString().contains("organizations/1", "--discover");
   }
 
   @Test

@@ -43,14 +43,25 @@ class SchedulingTest {
   @Test
   void onATightBudgetBusyProjectsGoFirstAndIdleOnesStillGetTheirTurn() {
     google.submit("busy").start();
-    rig.watch("max_rps: 5, projects: " + names(130, "busy"));
+    rig.watch("max_rps: 5, projects: " + names(200, "busy"));
     rig.run(90);
     rig.sent.clear();
     rig.run(180);
 
     assertThat(mostInASecond()).isEqualTo(5);
-    assertThat(longestGap("busy")).isLessThan(10_000);
-    assertThat(longestGap("p7")).isLessThan(45_000);
+    assertThat(longestGap("busy")).isLessThan(5_500);
+    assertThat(longestGap("p7")).isLessThan(75_000);
+  }
+
+  @Test
+  void busyProjectsThatWantTheWholeBudgetLeaveIdleOnesTheirTurn() {
+    List<String> projects = names(100, "idle");
+    projects.subList(0, 100).forEach(project -> google.submit(project).start());
+    rig.watch("max_rps: 5, projects: " + projects);
+    rig.sent.clear();
+    rig.run(180);
+
+    assertThat(longestGap("idle")).isLessThan(35_000);
   }
 
   @Test

@@ -2,12 +2,16 @@ package io.sluice.watch.standin;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.sluice.cli.config.Configuration;
+import io.sluice.watch.Watch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -40,6 +44,15 @@ public final class StandInServer implements AutoCloseable {
 
   public URI url() {
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+  }
+
+  /** Starts a watch of one project here, with a token file under {@code home}. */
+  public Watch watch(String project, Path home) throws IOException {
+    Configuration file =
+        Configuration.parse(
+            "watch: {projects: [%s], endpoint: '%s', token_file: '%s'}"
+                .formatted(project, url(), Files.writeString(home.resolve("token"), token)));
+    return Watch.start(file.watch(), file.givenToWatch(), "1");
   }
 
   @Override
