@@ -1,0 +1,114 @@
+package io.sluice.sql;
+
+import io.sluice.model.SqlType.Scalar;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Translates function calls. */
+final class Calls {
+  private static final Set<String> VOLATILE = Set.of("RAND", "GENERATE_UUID", "SLEEP_MS");
+  private static final Set<String> NEVER_SAFE = Set.of("IF", "IFNULL", "COALESCE", "NULLIF");
+  private static final Pattern FUNCTION_NAME = Pattern.compile("[A-Z0-9_]+|COUNT\\[\\*]");
+
+  private final Analysis analysis;
+  private final Expressions expressions;
+  private final Aggregates aggregates;
+
+  Calls(Analysis analysis, Expressions expressions) {
+    this.analysis = analysis;
+    this.expressions = expressions;
+    this.aggregates = new Aggregates(expressions);
+  }
+
+  /** A name that is no column may be a function such as {@code CURRENT_DATE}. */
+  Term withoutParentheses(Expr.Name name) {
+    String upper = name.name().toUpperCase(Locale.ROOT);
+    if (!upper.startsWith("CURRENT_") || FunctionTable.signatures(upper).isEmpty()) {
+      throw new Mistake("Unrecognized name: " + name.name());
+    }
+    return scalar(upper, List.of());
+  }
+
+  Term term(Expr.Call call, Scope scope) {
+    String name = call.name();
+    List<Signature> signatures = FunctionTable.signatures(name);
+    if (signatures.isEmpty() || !FUNCTION_NAME.matcher(name).matches()) {
+      throw Mistake.unsupported("The function " + name);
+    }
+    boolean scalar = !Aggregates.covers(signatures.get(0));
+    if (call.safe() && (!scalar || VOLATILE.contains(name) || NEVER_SAFE.contains(name))) {
+      throw Mistake.unsupported("SAFE." + name);
+    }
+    List<Term> arguments = arguments(call, signatures, scope);
+    if (!scalar) {
+      return aggregates.term(call, arguments, scope);
+    }
+    if (call.window() != null || !call.modifiers().equals(Expr.Modifiers.NONE)) {
+      throw new Mistake(name + " is not an aggregate or analytic function");
+    }
+    return call.safe()
+        ? Functions.safely(arguments, values -> scalar(name, values))
+        : scalar(name, arguments);
+  }
+
+  /** Where a date part may follow it, {@code INTERVAL n PART} is passed on with its part. */
+  private List<Term> arguments(Expr.Call call, List<Signature> signatures, Scope scope) {
+    List<Term> terms = new ArrayList<>();
+    for (Expr argument : call.arguments()) {
+      terms.add(
+          takesPart(signatures, terms.size())
+              ? DatePart.term(argument)
+              : expressions.term(argument, scope));
+      if (argument instanceof Expr.Interval interval && takesPart(signatures, terms.size())) {
+        terms.add(DatePart.term(interval.part()));
+      }
+    }
+    return terms;
+  }
+
+  private static boolean takesPart(List<Signature> signatures, int index) {
+    return signatures.stream().anyMatch(signature -> signature.takesPartAt(index));
+  }
+
+  private Term scalar(String name, List<Term> written) {
+    if (name.equals("CONCAT") && !written.isEmpty() && written.get(0).type instanceof Scalar) {
+      return Structs.fixed(Operators.apply("||", written, analysis));
+    }
+    Signature.Match match = Functions.resolve(name, written);
+    Signature signature = match.signature();
+    List<Term> arguments = new ArrayList<>(Functions.coerce(match, written));
+    for (int i = 0; i < arguments.size(); i++) {
+      if (signature.takesZoneAt(i)) {
+        arguments.set(i, zone(arguments.get(i)));
+      }
+    }
+    if (signature.template == null) {
+      String sql = new ComputedFunctions(analysis.parameters).sql(name, arguments);
+      return Term.of(sql, match.result(), arguments);
+    }
+    Term term =
+        Functions.apply(match, arguments, signature.has("now") ? Map.of("now", now()) : Map.of());
+    return VOLATILE.contains(name) ? term.with(Term.Trait.VOLATILE) : term;
+  }
+
+  private Term zone(Term name) {
+    String sql =
+        name.isKnown()
+            ? analysis.parameters.derived(name, TimeLiterals.zoneName(name.text))
+            : Template.apply("zone", name.sql);
+    return Term.of(sql, Scalar.STRING, List.of(name));
+  }
+
+  private String now() {
+    Instant now = analysis.context.now().truncatedTo(ChronoUnit.MICROS);
+    return "'" + TimeLiterals.format(LocalDateTime.ofInstant(now, ZoneOffset.UTC)) + "'::TIMESTAMP";
+  }
+}

@@ -1,0 +1,72 @@
+package io.sluice.sql;
+
+import io.sluice.model.SqlType.Scalar;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** The functions whose SQL depends on the text of a format or a pattern, which must be constant. */
+final class ComputedFunctions {
+  // Escapes and classes hide parentheses; a group captures unless "(?" opens it without a name.
+  private static final Pattern REGEXP_PIECE =
+      Pattern.compile(
+          "\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\w++:]|\\\\.|[^]])*+]?|(\\((?!\\?)|\\(\\?P?<)",
+          Pattern.DOTALL);
+
+  private final Parameters parameters;
+
+  ComputedFunctions(Parameters parameters) {
+    this.parameters = parameters;
+  }
+
+  String sql(String name, List<Term> arguments) {
+    boolean regexp = name.startsWith("REGEXP_");
+    Term constant = arguments.get(regexp ? 1 : 0);
+    if (!constant.isKnown()) {
+      throw Mistake.unsupported(
+          name
+              + " with a "
+              + (regexp ? "pattern" : "format")
+              + " that is NULL or not a literal or parameter");
+    }
+    UnaryOperator<String> quote = text -> parameters.derived(constant, text);
+    if (regexp) {
+      String helper = name.equals("REGEXP_EXTRACT_ALL") ? "extract_all" : "extract";
+      return Template.apply(
+          helper,
+          arguments.get(0).sql,
+          constant.sql,
+          group(constant.text),
+          arguments.size() > 2 ? arguments.get(2).sql : "1",
+          arguments.size() > 3 ? arguments.get(3).sql : "1");
+    }
+    List<Term> rest = arguments.subList(1, arguments.size());
+    if (name.equals("FORMAT")) {
+      return Printf.sql(constant.text, rest, quote);
+    }
+    if (name.startsWith("PARSE_")) {
+      Scalar type = Scalar.valueOf(name.substring("PARSE_".length()));
+      return Term.let(
+              rest,
+              values ->
+                  Term.of(TimeFormats.parse(constant.text, type, values, quote), type, List.of()))
+          .sql;
+    }
+    return Term.let(
+            rest,
+            values ->
+                Term.of(TimeFormats.format(constant.text, values, quote), Scalar.STRING, List.of()))
+        .sql;
+  }
+
+  /** The group to extract: the pattern's only one, or else the whole match. */
+  private static String group(String pattern) {
+    long groups =
+        REGEXP_PIECE.matcher(pattern).results().filter(piece -> piece.group(1) != null).count();
+    if (groups > 1) {
+      throw new Mistake(
+          "Regular expressions passed into extraction functions must not have more than 1 capturing group");
+    }
+    return Long.toString(groups);
+  }
+}

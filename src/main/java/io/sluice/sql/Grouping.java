@@ -1,0 +1,115 @@
+package io.sluice.sql;
+
+import io.sluice.sql.Rows.Output;
+import io.sluice.sql.Term.Trait;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One SELECT's GROUP BY, and the check that all it computes is grouped or aggregated. */
+final class Grouping {
+  private static final int MOST_CUBE_KEYS = 12;
+
+  private final Expressions expressions;
+  private final List<Output> outputs;
+  private final Scope scope;
+  private final Set<String> keys = new HashSet<>();
+  private final String clause;
+
+  Grouping(
+      Expressions expressions, Query.@Nullable GroupBy groupBy, List<Output> outputs, Scope scope) {
+    this.expressions = expressions;
+    this.outputs = outputs;
+    this.scope = scope;
+    this.clause = groupBy == null ? "" : write(groupBy);
+  }
+
+  String clause() {
+    return clause;
+  }
+
+  void check(List<Term> terms, boolean hasHaving) {
+    if (clause.isEmpty() && terms.stream().noneMatch(term -> term.has(Trait.AGGREGATE))) {
+      if (hasHaving) {
+        throw new Mistake("The HAVING clause requires GROUP BY or aggregation to be present");
+      }
+      return;
+    }
+    for (Term term : terms) {
+      Optional<Term> loose =
+          term.findColumn(
+              this::isOwn, part -> part.form == Term.Form.AGGREGATE || keys.contains(part.sql));
+      if (loose.isPresent()) {
+        throw new Mistake(
+            "The query references column "
+                + loose.get().text
+                + " which is neither grouped nor aggregated");
+      }
+    }
+  }
+
+  private boolean isOwn(Term column) {
+    return column.owner == scope.select();
+  }
+
+  private String write(Query.GroupBy groupBy) {
+    StringJoiner sets = new StringJoiner(", ");
+    for (List<Expr> set : groupBy.sets()) {
+      String list =
+          set.stream()
+              .map(key -> Mistake.locating(key.at(), () -> key(key)))
+              .collect(Collectors.joining(", "));
+      sets.add(groupBy.kind() == Query.Grouping.PLAIN && !set.isEmpty() ? list : "(" + list + ")");
+    }
+    return " GROUP BY "
+        + switch (groupBy.kind()) {
+          case PLAIN -> sets;
+          case ALL -> inferred();
+          case ROLLUP -> "ROLLUP (" + sets + ")";
+          case GROUPING_SETS -> "GROUPING SETS (" + sets + ")";
+          case CUBE -> {
+            Limits.require(groupBy.sets().size(), MOST_CUBE_KEYS, "keys in a CUBE");
+            yield "CUBE (" + sets + ")";
+          }
+        };
+  }
+
+  private String inferred() {
+    StringJoiner list = new StringJoiner(", ").setEmptyValue("()");
+    for (int i = 0; i < outputs.size(); i++) {
+      Term term = outputs.get(i).term();
+      if (!term.has(Trait.AGGREGATE)
+          && !term.has(Trait.ANALYTIC)
+          && term.findColumn(this::isOwn, part -> false).isPresent()) {
+        list.add(output(i));
+      }
+    }
+    return list.toString();
+  }
+
+  private String key(Expr key) {
+    int index = Selection.outputIndex(key, outputs, "GROUP BY");
+    if (index >= 0) {
+      return output(index);
+    }
+    if (key instanceof Expr.Literal || key instanceof Expr.Null) {
+      throw new Mistake("Cannot GROUP BY literal values");
+    }
+    return add(expressions.term(key, scope)).sql;
+  }
+
+  private String output(int index) {
+    add(outputs.get(index).term());
+    return Integer.toString(index + 1);
+  }
+
+  private Term add(Term key) {
+    Types.requireGroupable(key.perRow("GROUP BY").type, "GROUP BY");
+    keys.add(key.sql);
+    return key;
+  }
+}

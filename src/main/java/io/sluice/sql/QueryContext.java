@@ -1,0 +1,23 @@
+package io.sluice.sql;
+
+import io.sluice.model.QueryParameter;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What a query's meaning depends on, beside its text.
+ *
+ * @param defaultDataset put before a table name of one part: {@code [dataset]}, {@code [project,
+ *     dataset]}, or empty for none
+ * @param now the value of {@code CURRENT_TIMESTAMP()} throughout the statement
+ */
+public record QueryContext(
+    Table.Resolver tables,
+    List<String> defaultDataset,
+    List<QueryParameter> parameters,
+    Instant now) {
+  public QueryContext {
+    defaultDataset = List.copyOf(defaultDataset);
+    parameters = List.copyOf(parameters);
+  }
+}

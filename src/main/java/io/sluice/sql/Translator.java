@@ -1,0 +1,35 @@
+package io.sluice.sql;
+
+import java.util.regex.Pattern;
+
+/** Turns one GoogleSQL query into DuckDB SQL that gives BigQuery's answer, or refuses it. */
+public final class Translator {
+  private static final Pattern LEGACY_PREFIX =
+      Pattern.compile("\\uFEFF?\\s*+#legacySQL\\b", Pattern.CASE_INSENSITIVE);
+
+  private Translator() {}
+
+  /**
+   * Safe to call from any thread.
+   *
+   * @throws Refusal {@code INVALID_QUERY} with line and column, {@code NOT_FOUND} for an unknown
+   *     table, or whatever the resolver refuses
+   */
+  public static Translation translate(String text, QueryContext context) {
+    try {
+      if (LEGACY_PREFIX.matcher(text).lookingAt()) {
+        throw Mistake.unsupported(text.indexOf('#'), "Legacy SQL");
+      }
+      Query query = new QueryParser(new Tokens(text)).statement();
+      Analysis analysis = new Analysis(context);
+      Rows rows = new Queries(analysis).query(query, Scope.ROOT);
+      try {
+        return Results.of(rows, analysis);
+      } catch (Mistake mistake) {
+        throw mistake.orAt(query.at());
+      }
+    } catch (Mistake mistake) {
+      throw mistake.refusal(text);
+    }
+  }
+}
