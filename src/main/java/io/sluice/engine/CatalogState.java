@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+
+
 import static java.util.Comparator.comparing;
 
 import io.sluice.model.Assignment;
@@ -48,6 +50,7 @@ final class CatalogState implements Catalog {
   private final Map<TimeoutOption, QueueTimeout> timeouts = new HashMap<>();
   private int reservationCount;
   private long version;
+  private @Nullable Route latestRoute;
 
   CatalogState(Hierarchy hierarchy) {
     this.hierarchy = hierarchy;
@@ -153,6 +156,9 @@ final class CatalogState implements Catalog {
               version,
               placementOf(project),
               PerPriority.of(priority -> timeoutOf(project, priority)));
+      // Projects of one reservation mostly have equal routes, and a shared one stays in the cache.
+      route = route.equals(latestRoute) ? latestRoute : route;
+      latestRoute = route;
       if (tenant != null) {
         tenant.route = route;
       }
