@@ -1,7 +1,5 @@
 package io.sluice.engine;
 
-
-
 import static java.util.Comparator.comparing;
 
 import io.sluice.model.Assignment;

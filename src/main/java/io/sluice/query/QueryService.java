@@ -107,7 +107,7 @@ public final class QueryService implements Queries, AutoCloseable {
             submission.trace());
     Command.Submit submit = new Command.Submit(request, details);
     CompletableFuture<JobStatus> created =
-        (Object) route instanceof QueryAdmission.Work work
+        route instanceof QueryAdmission.Work work
             ? service.bypassQueue(by, submit, work)
             : service.submit(by, submit, 0).thenApply(JobView::status);
     return created.thenApply(status -> new JobRecord(status, details));

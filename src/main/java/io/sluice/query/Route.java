@@ -1,7 +1,15 @@
 package io.sluice.query;
 
 import io.sluice.backend.Backend;
+import io.sluice.model.Command;
+import io.sluice.model.JobError;
 import io.sluice.model.Location;
+import io.sluice.model.Refusal;
+import io.sluice.service.QueryAdmission;
+import io.sluice.sql.AdminStatement;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where a statement goes, and what is known of it beforehand. */
 sealed interface Route {
@@ -12,6 +20,31 @@ sealed interface Route {
     @Override
     public Queries.DryRun outline() {
       return new Queries.DryRun(location, plan.statementType(), plan.schema());
+    }
+  }
+
+  /** Past the queue, as the commands that REST would issue. */
+  record ToCatalog(Location location, List<AdminStatement> statements)
+      implements Route, QueryAdmission.Work {
+    @Override
+    public Queries.DryRun outline() {
+      String type = statements.size() == 1 ? statements.get(0).type().name() : "SCRIPT";
+      return new Queries.DryRun(location, type, List.of());
+    }
+
+    /** As in a BigQuery script, the first failure ends it and the statements before it stand. */
+    @Override
+    public @Nullable JobError run(Consumer<Command.Admin> administer) {
+      for (AdminStatement statement : statements) {
+        try {
+          statement.commands().forEach(administer);
+        } catch (Refusal refusal) {
+          if (!statement.tolerates(refusal)) {
+            return JobError.of(refusal, " at " + statement.position());
+          }
+        }
+      }
+      return null;
     }
   }
 }

@@ -3,21 +3,26 @@ package io.sluice.query;
 import static io.sluice.testing.Fixtures.ME;
 import static io.sluice.testing.Fixtures.key;
 import static io.sluice.testing.Fixtures.refusalOf;
+import static io.sluice.testing.Fixtures.reservation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.backend.Backend;
 import io.sluice.model.Column;
 import io.sluice.model.Command;
 import io.sluice.model.JobError;
+import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobRecord;
 import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Labels;
+import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QueryParameter;
 import io.sluice.model.QuerySpec;
+import io.sluice.model.Refusal;
+import io.sluice.model.RegionalProject;
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlValue;
 import io.sluice.model.TableId;
@@ -27,6 +32,7 @@ import io.sluice.testing.EmbeddedService;
 import io.sluice.testing.Fixtures;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -230,6 +236,58 @@ class QueryServiceTest {
     assertThat(request("r1", "SELECT 1")).isNotEqualTo(first);
   }
 
+  @Test
+  void adminDdlPassesAQueueThatAdmitsNothingAndIsInNoList() {
+    submit("busy", "SELECT 1");
+    submit(
+        "off",
+        "ALTER PROJECT SET OPTIONS (`region-us.default_interactive_query_queue_timeout_ms` = -1)");
+    assertThat(refusalOf(submitting("denied", "SELECT 2")).kind())
+        .isEqualTo(Refusal.Kind.ADMISSION_DENIED);
+
+    JobRecord ddl =
+        submit("ddl", "CREATE RESERVATION `admin.region-us.prod` OPTIONS (slot_capacity = 50)");
+    restart();
+
+    assertThat(ddl.status().state()).isEqualTo(JobState.DONE);
+    assertThat(ddl.details().query().statementType()).isEqualTo("CREATE_RESERVATION");
+    assertThat(embedded.queries().job(ME, key("alpha/ddl"), 0).join()).isEqualTo(ddl);
+    assertThat(reservations()).containsExactly("prod");
+    JobFilter all =
+        new JobFilter(ALPHA, EnumSet.allOf(JobState.class), null, 0, Long.MAX_VALUE, null, 10);
+    assertThat(embedded.queries().list(ME, all).join().jobs())
+        .extracting(job -> job.status().job().key().id())
+        .containsExactly("busy");
+  }
+
+  @Test
+  void aScriptStopsAtItsFirstFailureAndSaysWhere() {
+    JobRecord script =
+        submit(
+            "script",
+            """
+            CREATE RESERVATION `admin.region-us.a` OPTIONS (slot_capacity = 50);
+            DROP RESERVATION IF EXISTS `admin.region-us.missing`;
+              DROP RESERVATION `admin.region-us.missing`;
+            CREATE RESERVATION `admin.region-us.b` OPTIONS (slot_capacity = 50);
+            """);
+
+    assertThat(script.status().error())
+        .isEqualTo(new JobError("notFound", "Not found: Reservation admin:US.missing at [3:3]"));
+    assertThat(reservations()).containsExactly("a");
+  }
+
+  @Test
+  void ddlUnderATakenIdOrInADryRunChangesNothing() {
+    String ddl = "CREATE RESERVATION `admin.region-us.prod` OPTIONS (slot_capacity = 50)";
+    submit("taken", "SELECT 1");
+
+    assertThat(refusalOf(submitting("taken", ddl)).kind()).isEqualTo(Refusal.Kind.DUPLICATE);
+    assertThat(embedded.queries().dryRun(ME, submission(null, null, QuerySpec.of(ddl), 0)).join())
+        .isEqualTo(new Queries.DryRun(Location.US, "CREATE_RESERVATION", List.of()));
+    assertThat(reservations()).isEmpty();
+  }
+
   private static Queries.Submission submission(
       String id, String requestId, QuerySpec query, long timeoutMs) {
     return new Queries.Submission(
@@ -251,6 +309,13 @@ class QueryServiceTest {
 
   private JobStatus job(String id, long waitMs) {
     return embedded.queries().job(ME, key("alpha/" + id), waitMs).join().status();
+  }
+
+  private List<String> reservations() {
+    RegionalProject admin = reservation("prod").admin();
+    return embedded.service().catalog(ME, catalog -> catalog.reservations(admin)).join().stream()
+        .map(each -> each.id().name())
+        .toList();
   }
 
   private void restart() {
