@@ -46,7 +46,7 @@ public interface Backend extends AutoCloseable {
     if (settings instanceof BackendSettings.Simulated simulated) {
       return new SimulatedBackend(simulated);
     }
-    throw io.sluice.model.Refusal.invalid("The embedded backend is not available.");
+    return new EmbeddedBackend((BackendSettings.Embedded) settings, results, data);
   }
 
   /**

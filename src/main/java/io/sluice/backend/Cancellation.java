@@ -1,6 +1,5 @@
 package io.sluice.backend;
 
-import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -12,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
   private static final Executor SOON = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS);
 
-  interface Interruptible {
-    void run() throws SQLException;
+  interface Interruptible<E extends Exception> {
+    void run() throws E;
   }
 
   private final AtomicBoolean cancelled = new AtomicBoolean();
@@ -38,7 +37,7 @@ public final class Cancellation {
   }
 
   /** Does the work, and once cancelled calls {@code stop} from another thread until it ends. */
-  void during(Runnable stop, Interruptible work) throws SQLException {
+  <E extends Exception> void during(Runnable stop, Interruptible<E> work) throws E {
     interrupt.set(stop);
     try {
       check();

@@ -1,0 +1,98 @@
+package io.sluice.backend;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.model.Command;
+import io.sluice.model.JobRecord;
+import io.sluice.model.Labels;
+import io.sluice.model.ProjectId;
+import io.sluice.model.QueryDetails;
+import io.sluice.model.QuerySpec;
+import io.sluice.model.Refusal;
+import io.sluice.sql.DuckDb;
+import io.sluice.sql.QueryContext;
+import io.sluice.sql.Table;
+import io.sluice.sql.Translation;
+import io.sluice.sql.Translator;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Runs GoogleSQL queries on a DuckDB in this process, over a folder of Parquet files. */
+final class EmbeddedBackend implements Backend {
+  private final Results results;
+  private final DuckInstance inMemory;
+  private final DuckInstance spilling;
+  // Reads only files' footers, which must work even while queries have taken all their memory.
+  private final DuckInstance schemas;
+  private final SpillOnDemand<DuckInstance> duckDb;
+  private final Table.Resolver tables;
+  private final QueryRunner runner;
+
+  EmbeddedBackend(BackendSettings.Embedded settings, Results results, Path data) {
+    Optional<Path> datasets = Optional.ofNullable(settings.datasets()).map(Datasets::locate);
+    this.results = results;
+    List<Path> readable = datasets.stream().toList();
+    inMemory = new DuckInstance(settings.memoryLimitBytes(), null, readable);
+    spilling = new DuckInstance(settings.memoryLimitBytes(), data.resolve("spill"), readable);
+    schemas = new DuckInstance(settings.memoryLimitBytes(), null, readable);
+    duckDb = new SpillOnDemand<>(inMemory, spilling);
+    tables = datasets.isEmpty() ? path -> Optional.empty() : new Datasets(datasets.get(), schemas);
+    runner =
+        new QueryRunner(
+            settings.maxConcurrency(), Threads.daemons("sluice-query", DuckDb::newThread));
+  }
+
+  @Override
+  public Plan plan(ProjectId project, QuerySpec query, Labels labels) {
+    return new Plan("SELECT", true, true, translate(project, query, Instant.now()).columns());
+  }
+
+  @Override
+  public Execution start(JobRecord job) {
+    QueryDetails query = requireNonNull(job.details().query());
+    ProjectId project = job.status().job().project();
+    Instant now = Instant.now();
+    return runner.start(
+        cancellation -> {
+          if (query.resultId() == null || !query.statementType().equals("SELECT")) {
+            throw QueryFailure.invalidQuery("This query was accepted for another backend.");
+          }
+          // Translated anew, since its tables may have changed while it waited.
+          DuckQuery duck = new DuckQuery(translate(project, query.spec(), now), query.resultId());
+          duckDb.run((instance, stop) -> duck.store(instance, results, stop), cancellation);
+        },
+        true);
+  }
+
+  private Translation translate(ProjectId project, QuerySpec query, Instant now) {
+    if (query.destination() != null) {
+      throw Refusal.invalid(
+          "A destination table is not supported: the embedded backend only reads.");
+    }
+    if (query.legacySql()) {
+      throw Refusal.invalid(
+          "Legacy SQL is not supported. Use GoogleSQL: set useLegacySql to false, or give bq"
+              + " --nouse_legacy_sql.");
+    }
+    List<String> dataset =
+        query.defaultDataset() == null ? List.of() : List.of(project.id(), query.defaultDataset());
+    return Translator.translate(
+        query.text(), new QueryContext(tables, dataset, query.parameters(), now));
+  }
+
+  @Override
+  public void watchLimit(Consumer<Command.SetBackendLimit> listener) {
+    runner.watchLimit(listener);
+  }
+
+  @Override
+  public void close() {
+    runner.close();
+    inMemory.close();
+    spilling.close();
+    schemas.close();
+  }
+}
