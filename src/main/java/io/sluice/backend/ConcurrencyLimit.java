@@ -12,6 +12,19 @@ final class ConcurrencyLimit {
   static final class Episode {
     private boolean answered;
     private int placesTaken;
+    private int tooMany = Integer.MAX_VALUE;
+
+    /** Memory ran out with that many queries running. */
+    void failedAt(int running) {
+      // The last failures know best how few fit. Going by the first, a burst of 64 would fail
+      // again at 32 and at 16.
+      tooMany = Math.min(tooMany, running);
+    }
+
+    /** How many may run at once while one of its queries is tried again: half the neighbours. */
+    int roomForRetry() {
+      return 1 + (tooMany - 1) / 2;
+    }
   }
 
   private final int most;
@@ -36,11 +49,11 @@ final class ConcurrencyLimit {
     }
   }
 
-  /** That many queries were too many. Only the first word of an episode counts. */
-  void crowded(Episode episode, int running) {
+  /** The episode was the work of a crowd. It cuts the limit once, however often this is said. */
+  void crowded(Episode episode) {
     if (!episode.answered) {
       episode.answered = true;
-      episode.placesTaken = Math.max(0, value - Math.max(1, running * 3 / 4));
+      episode.placesTaken = Math.max(0, value - Math.max(1, episode.tooMany * 3 / 4));
       value -= episode.placesTaken;
       completions = 0;
     }

@@ -3,14 +3,14 @@ package io.sluice.backend;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.backend.ConcurrencyLimit.Episode;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,42 +19,32 @@ import org.jspecify.annotations.Nullable;
  * many neighbours. Its failure lowers the limit only once a retry has shown that the neighbours
  * were the cause. Confined to one thread; reads no clock.
  *
- * @param <Q> a query, compared by identity
+ * @param <Q> a query
  */
 final class RetryGate<Q> {
-  private static final int ANY_NUMBER = Integer.MAX_VALUE;
-
   private static final class Place<Q> {
     final Q query;
-    final long order;
     // Every shortage during any of its tries, all of which it may turn out to have caused.
     final Set<Episode> witnessed = new HashSet<>();
-    // The most queries that may run while it does, itself included.
-    int room = ANY_NUMBER;
     int peakRunning;
     @Nullable Episode episode;
-    @Nullable Shortage lastFailure;
+    @Nullable Episode failedIn;
 
-    Place(Q query, long order) {
+    Place(Q query) {
       this.query = query;
-      this.order = order;
+    }
+
+    /** The most queries that may run while it does, itself included. */
+    int room() {
+      return failedIn == null ? Integer.MAX_VALUE : failedIn.roomForRetry();
     }
   }
-
-  private record Shortage(Episode episode, int running) {}
 
   private final ConcurrencyLimit limit;
   private final Map<Q, Place<Q>> places = new HashMap<>();
   private final Set<Place<Q>> running = new HashSet<>();
-
-  // Least room first. The last query to fail knows best how few fit, and its room then bounds the
-  // other retries; in order of arrival they would fail again at a half, a quarter and an eighth.
-  private final TreeSet<Place<Q>> waiting =
-      new TreeSet<>(
-          Comparator.<Place<Q>>comparingInt(place -> place.room)
-              .thenComparingLong(place -> place.order));
-
-  private long arrivals;
+  private final Deque<Place<Q>> retries = new ArrayDeque<>();
+  private final Deque<Place<Q>> newcomers = new ArrayDeque<>();
 
   RetryGate(int maxConcurrency) {
     limit = new ConcurrencyLimit(maxConcurrency);
@@ -65,9 +55,9 @@ final class RetryGate<Q> {
   }
 
   void arrive(Q query) {
-    Place<Q> place = new Place<>(query, arrivals++);
+    Place<Q> place = new Place<>(query);
     places.put(query, place);
-    waiting.add(place);
+    newcomers.add(place);
   }
 
   /** The queries to begin now. Call it after every other change. */
@@ -75,11 +65,11 @@ final class RetryGate<Q> {
     List<Q> admitted = new ArrayList<>();
     int room = limit.value();
     for (Place<Q> place : running) {
-      room = Math.min(room, place.room);
+      room = Math.min(room, place.room());
     }
-    while (!waiting.isEmpty() && running.size() < Math.min(room, waiting.first().room)) {
-      Place<Q> next = requireNonNull(waiting.pollFirst());
-      room = Math.min(room, next.room);
+    while (!line().isEmpty() && running.size() < Math.min(room, line().element().room())) {
+      Place<Q> next = line().remove();
+      room = Math.min(room, next.room());
       running.add(next);
       admitted.add(next.query);
     }
@@ -87,18 +77,22 @@ final class RetryGate<Q> {
     return admitted;
   }
 
+  private Deque<Place<Q>> line() {
+    return retries.isEmpty() ? newcomers : retries;
+  }
+
   /** Takes out a query that is waiting; false if it is running or has ended. */
   boolean withdraw(Q query) {
     Place<Q> place = places.get(query);
-    return place != null && waiting.remove(place) && places.remove(query, place);
+    return (retries.remove(place) || newcomers.remove(place)) && places.remove(query, place);
   }
 
   void succeeded(Q query) {
     Place<Q> place = leave(query);
-    if (place.lastFailure == null) {
+    if (place.failedIn == null) {
       limit.completed(place.peakRunning);
     } else {
-      limit.crowded(place.lastFailure.episode(), place.lastFailure.running());
+      limit.crowded(place.failedIn);
     }
   }
 
@@ -119,19 +113,19 @@ final class RetryGate<Q> {
       leave(query).witnessed.forEach(limit::excuse);
       return false;
     }
+    Episode episode = episodeOf(place);
     // It was not alone, even if its neighbours have left by the time its failure is known.
-    Shortage shortage = new Shortage(episodeOf(place), Math.max(2, running.size()));
+    episode.failedAt(Math.max(2, running.size()));
     if (!repeatable) {
       leave(query);
-      limit.crowded(shortage.episode(), shortage.running());
+      limit.crowded(episode);
       return false;
     }
     running.remove(place);
-    place.room = 1 + (shortage.running() - 1) / 2;
-    place.lastFailure = shortage;
+    place.failedIn = episode;
     place.episode = null;
     place.peakRunning = 0;
-    waiting.add(place);
+    retries.add(place);
     return true;
   }
 

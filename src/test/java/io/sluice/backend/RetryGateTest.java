@@ -66,18 +66,19 @@ class RetryGateTest {
   }
 
   @Test
-  void anEpisodeCutsOnceAndTheNextCutsAgain() {
+  void anEpisodeCutsOnceByItsSmallestCrowdAndTheNextCutsAgain() {
     arrive(8);
     List.of(0, 1, 2).forEach(query -> gate.crowdedOut(query, true));
-    assertThat(succeed(3, 4, 5, 6, 7)).containsExactly(2, 0, 1);
+    assertThat(succeed(3, 4)).isEmpty();
+    assertThat(succeed(5, 6, 7)).containsExactly(0, 1, 2);
     succeed(0, 1, 2);
-    assertThat(gate.limit()).isEqualTo(6);
-
-    arrive(6);
-    gate.crowdedOut(8, true);
-    succeed(9, 10, 11, 12, 13);
-    succeed(8);
     assertThat(gate.limit()).isEqualTo(4);
+
+    arrive(4);
+    gate.crowdedOut(8, true);
+    succeed(9, 10, 11);
+    succeed(8);
+    assertThat(gate.limit()).isEqualTo(3);
   }
 
   @Test
@@ -121,8 +122,8 @@ class RetryGateTest {
   void aCutThatAHopelessQueryCausedIsUndone() {
     int hopeless = 0;
     arrive(2);
-    gate.crowdedOut(1, true);
     gate.crowdedOut(hopeless, true);
+    gate.crowdedOut(1, true);
     assertThat(gate.admit()).containsExactly(hopeless);
     gate.crowdedOut(hopeless, true);
     gate.admit();
