@@ -197,7 +197,7 @@ public final class Results implements AutoCloseable {
   void sweep() {
     try {
       boolean more = true;
-      while (more && !sweeper.isShutdown()) {
+      while (more) {
         more = removeSomeExpired();
       }
     } catch (IOException | SQLException e) {
@@ -206,8 +206,10 @@ public final class Results implements AutoCloseable {
   }
 
   private synchronized boolean removeSomeExpired() throws IOException, SQLException {
-    List<ResultIndex.Size> expired =
-        sweeper.isShutdown() ? List.of() : index.storedUpTo(expiredUpTo(), REMOVED_AT_ONCE);
+    if (sweeper.isShutdown()) {
+      return false;
+    }
+    List<ResultIndex.Size> expired = index.storedUpTo(expiredUpTo(), REMOVED_AT_ONCE);
     remove(expired);
     return !expired.isEmpty();
   }
