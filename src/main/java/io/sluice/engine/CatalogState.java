@@ -155,7 +155,9 @@ final class CatalogState implements Catalog {
               placementOf(project),
               PerPriority.of(priority -> timeoutOf(project, priority)));
       // Projects of one reservation mostly have equal routes, and a shared one stays in the cache.
-      route = route.equals(latestRoute) ? latestRoute : route;
+      if (latestRoute != null && latestRoute.equals(route)) {
+        route = latestRoute;
+      }
       latestRoute = route;
       if (tenant != null) {
         tenant.route = route;
