@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 final class Calls {
   private static final Set<String> VOLATILE = Set.of("RAND", "GENERATE_UUID", "SLEEP_MS");
   private static final Set<String> NEVER_SAFE = Set.of("IF", "IFNULL", "COALESCE", "NULLIF");
-  private static final Pattern FUNCTION_NAME = Pattern.compile("[A-Z0-9_]+|COUNT\\[\\*]");
+  private static final Pattern FUNCTION_NAME =
+      Pattern.compile("(?!(?:NOT|LIKE|BETWEEN|INTERVAL)$)[A-Z0-9_]+|COUNT\\[\\*]");
 
   private final Analysis analysis;
   private final Expressions expressions;
@@ -34,7 +35,7 @@ final class Calls {
     if (!upper.startsWith("CURRENT_") || FunctionTable.signatures(upper).isEmpty()) {
       throw new Mistake("Unrecognized name: " + name.name());
     }
-    return scalar(upper, List.of());
+    return scalar(upper, List.of(), false);
   }
 
   Term term(Expr.Call call, Scope scope) {
@@ -54,9 +55,7 @@ final class Calls {
     if (call.window() != null || !call.modifiers().equals(Expr.Modifiers.NONE)) {
       throw new Mistake(name + " is not an aggregate or analytic function");
     }
-    return call.safe()
-        ? Functions.safely(arguments, values -> scalar(name, values))
-        : scalar(name, arguments);
+    return scalar(name, arguments, call.safe());
   }
 
   /** Where a date part may follow it, {@code INTERVAL n PART} is passed on with its part. */
@@ -78,13 +77,25 @@ final class Calls {
     return signatures.stream().anyMatch(signature -> signature.takesPartAt(index));
   }
 
-  private Term scalar(String name, List<Term> written) {
+  private Term scalar(String name, List<Term> written, boolean safe) {
     if (name.equals("CONCAT") && !written.isEmpty() && written.get(0).type instanceof Scalar) {
       return Structs.fixed(Operators.apply("||", written, analysis));
     }
     Signature.Match match = Functions.resolve(name, written);
-    Signature signature = match.signature();
     List<Term> arguments = new ArrayList<>(Functions.coerce(match, written));
+    if (!safe) {
+      return matched(name, match, arguments);
+    }
+    if (!arguments.isEmpty() && match.signature().template != null) {
+      // DuckDB evaluates a constant condition while it plans, where TRY catches nothing.
+      arguments.set(0, Structs.fixed(arguments.get(0)));
+    }
+    return Functions.safely(arguments, values -> matched(name, match, values));
+  }
+
+  private Term matched(String name, Signature.Match match, List<Term> values) {
+    Signature signature = match.signature();
+    List<Term> arguments = new ArrayList<>(values);
     for (int i = 0; i < arguments.size(); i++) {
       if (signature.takesZoneAt(i)) {
         arguments.set(i, zone(arguments.get(i)));

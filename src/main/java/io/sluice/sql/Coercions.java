@@ -47,7 +47,7 @@ final class Coercions {
       return fits ? LITERAL : NEVER;
     }
     if (widens(term.type, to)) {
-      return term.form == Form.LITERAL ? LITERAL : VALUE;
+      return term.form == Form.LITERAL && term.type == Scalar.INT64 ? LITERAL : VALUE;
     }
     return isReread(term, to) ? LITERAL : NEVER;
   }

@@ -70,6 +70,10 @@ enum DatePart {
     return micros;
   }
 
+  boolean isOfTime() {
+    return compareTo(DAY) < 0 || this == TIME;
+  }
+
   private Term term(String sql) {
     return Term.constant(Term.Form.DATE_PART, sql, SqlType.Scalar.STRING, name());
   }

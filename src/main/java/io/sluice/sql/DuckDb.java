@@ -23,6 +23,8 @@ public final class DuckDb {
           "SET GLOBAL Calendar = 'gregorian'",
           "SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc'",
           "SET GLOBAL ieee_floating_point_ops = false",
+          // It would lift a repeated part out of the TRY that is meant to catch its failure.
+          "SET GLOBAL disabled_optimizers = 'common_subexpressions'",
           "SET GLOBAL max_expression_depth = 10000");
 
   // Address space, of which only what a query reaches is ever touched.

@@ -34,10 +34,17 @@ final class Functions {
               .map(a -> a.form == Term.Form.DATE_PART ? a.text : a.type.toString())
               .collect(Collectors.joining(", "));
       String supported =
-          signatures.stream().map(Signature::toString).distinct().collect(Collectors.joining("; "));
+          signatures.stream()
+              .filter(signature -> !signature.has("refused"))
+              .map(Signature::toString)
+              .distinct()
+              .collect(Collectors.joining("; "));
       throw new Mistake(
           "No matching signature for %s for argument types: (%s). Supported here: %s"
               .formatted(name, given, supported));
+    }
+    if (best.signature().has("refused")) {
+      throw Mistake.unsupported(name + " of a " + best.result());
     }
     return best;
   }

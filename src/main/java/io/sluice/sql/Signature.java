@@ -93,7 +93,7 @@ final class Signature {
       return null;
     }
     SqlType shared = shared(arguments);
-    if (shared == null) {
+    if (shared == null || asksDateForTime(arguments)) {
       return null;
     }
     List<SqlType> types = new ArrayList<>();
@@ -116,6 +116,14 @@ final class Signature {
       cost += step;
     }
     return new Match(this, types, type(result, shared), cost);
+  }
+
+  /** A DATE can become a DATETIME, but not so as to have its hour taken. */
+  private static boolean asksDateForTime(List<Term> arguments) {
+    return arguments.stream()
+            .anyMatch(a -> a.form == Term.Form.DATE_PART && DatePart.of(a).isOfTime())
+        && arguments.stream().anyMatch(a -> a.type == Scalar.DATE)
+        && arguments.stream().noneMatch(a -> a.type == Scalar.DATETIME);
   }
 
   private Slot slotAt(int index) {

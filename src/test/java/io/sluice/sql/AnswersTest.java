@@ -52,6 +52,12 @@ class AnswersTest {
         .map(c -> DynamicTest.dynamicTest(c.file + ": " + c.query, () -> check(c)));
   }
 
+  /** Without an ORDER BY at the query's end, any order of rows is right. */
+  static List<String> rows(String query, String answer) {
+    Stream<String> rows = Stream.of(answer.split(" \\| "));
+    return (query.matches("(?s).*ORDER BY(?:[^()]|\\([^()]*\\))*") ? rows : rows.sorted()).toList();
+  }
+
   private static void check(Case c) {
     String answer =
         Warehouse.answer(
@@ -62,7 +68,7 @@ class AnswersTest {
     if (failure.matches()) {
       assertThat(answer).as(c.query).startsWith(failure.group(1)).contains(failure.group(2));
     } else {
-      assertThat(answer).as(c.query).isEqualTo(c.expected);
+      assertThat(rows(c.query, answer)).as(c.query).isEqualTo(rows(c.query, c.expected));
     }
   }
 }
