@@ -45,7 +45,9 @@ public final class QueueStats {
         && change.action() != Event.Action.UPDATE) {
       Reservation reservation = change.reservation();
       Placement placement = change.action() == Event.Action.CREATE ? reservation.placement() : null;
-      roster.reservation(reservation.id(), change.at()).become(placement, change.at());
+      // A stored reservation is older than the process, but its counters are not.
+      long at = Math.max(change.at(), startedAt);
+      roster.reservation(reservation.id(), at).become(placement, at);
     }
   }
 

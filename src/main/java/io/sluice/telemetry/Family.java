@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 sealed interface Family<T> {
   Header header();
 
+  List<? extends Column<?>> columns();
+
   enum Type {
     GAUGE,
     COUNTER,

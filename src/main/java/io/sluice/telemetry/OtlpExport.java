@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pushes metrics and spans to a collector, on the SDK's own threads. One export of each kind is in
- * flight at most and spans wait in a bounded queue, so a slow collector costs only its own data.
+ * Pushes metrics and spans to a collector, on the SDK's own threads. Exports time out and spans
+ * wait in a bounded queue, so a slow collector costs only its own data.
  */
 final class OtlpExport implements AutoCloseable {
   private static final Duration LONGEST_FLUSH = Duration.ofSeconds(3);

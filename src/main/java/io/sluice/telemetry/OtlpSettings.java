@@ -1,8 +1,10 @@
 package io.sluice.telemetry;
 
 import io.sluice.model.Refusal;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +36,7 @@ record OtlpSettings(Map<String, String> properties) {
           new Rule(
               EXPORTER + "ENDPOINT",
               OtlpSettings::isUrl,
-              "use a URL such as http://localhost:4318, with no query"),
+              "use a URL such as http://localhost:4318, with no query and no underscore in the host"),
           new Rule(
               EXPORTER + "PROTOCOL",
               form("http/protobuf"),
@@ -46,7 +48,7 @@ record OtlpSettings(Map<String, String> properties) {
               "use key=value pairs, separated by commas and percent-encoded"),
           new Rule(
               EXPORTER + "(?:CERTIFICATE|CLIENT_CERTIFICATE|CLIENT_KEY)",
-              path -> Files.isReadable(Path.of(path)),
+              OtlpSettings::isPemFile,
               "name a readable PEM file"),
           new Rule(
               EXPORTER + "TIMEOUT|METRIC_EXPORT_INTERVAL|BSP_SCHEDULE_DELAY|BSP_EXPORT_TIMEOUT",
@@ -131,6 +133,16 @@ record OtlpSettings(Map<String, String> properties) {
     return Stream.of(text.split(",", -1))
         .filter(pair -> !pair.isBlank())
         .allMatch(form("\\s*[^=\\s]+\\s*=(?!.*%(?!\\p{XDigit}{2}))\\P{Cntrl}*"));
+  }
+
+  private static boolean isPemFile(String name) {
+    Path file = Path.of(name);
+    try {
+      return Files.isRegularFile(file)
+          && Files.readString(file, StandardCharsets.ISO_8859_1).contains("-----BEGIN ");
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private static boolean isUrl(String text) {

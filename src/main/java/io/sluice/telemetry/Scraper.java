@@ -7,15 +7,16 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Renders scrapes in the format and the encoding that the client asks for. For one thread. */
 final class Scraper {
-  private static final Pattern ZERO_QUALITY = Pattern.compile(";\\s*q=0(\\.0*)?\\s*(;|$)");
+  private static final Pattern QUALITY = Pattern.compile(";\\s*q=([01](?:\\.\\d*)?)?");
 
   private final List<Table<?>> tables;
   private final ProcessMeters meters;
@@ -29,11 +30,12 @@ final class Scraper {
   }
 
   Scrape render(Snapshot snapshot, @Nullable String accept, @Nullable String acceptEncoding) {
+    double openMetrics = quality(accept, "application/openmetrics-text");
     TextFormat format =
-        offers(accept, "application/openmetrics-text")
+        openMetrics > 0 && openMetrics >= quality(accept, "text/plain")
             ? TextFormat.OPEN_METRICS
             : TextFormat.PROMETHEUS;
-    boolean gzip = offers(acceptEncoding, "gzip");
+    boolean gzip = quality(acceptEncoding, "gzip") > 0;
     body.reset();
     try (OutputStream out = gzip ? new QuickGzip(body) : body) {
       TextWriter writer = new TextWriter(out, format);
@@ -47,11 +49,19 @@ final class Scraper {
     return new Scrape(format.contentType, gzip, body.toByteArray());
   }
 
-  private static boolean offers(@Nullable String header, String choice) {
-    return header != null
-        && Stream.of(header.toLowerCase(Locale.ROOT).split(",", -1))
-            .anyMatch(
-                offer -> offer.strip().startsWith(choice) && !ZERO_QUALITY.matcher(offer).find());
+  /** How much the header wants that choice by name, from 0 to 1. */
+  private static double quality(@Nullable String header, String choice) {
+    double best = 0;
+    for (String offer : Objects.toString(header, "").toLowerCase(Locale.ROOT).split(",", -1)) {
+      if (offer.strip().startsWith(choice)) {
+        Matcher quality = QUALITY.matcher(offer);
+        best =
+            Math.max(
+                best,
+                quality.find() ? Double.parseDouble(Objects.toString(quality.group(1), "0")) : 1);
+      }
+    }
+    return best;
   }
 
   /** A scrape repeats itself so much that the fastest level already shrinks it manifold. */

@@ -67,7 +67,7 @@ final class TextWriter {
 
   private <T> BiConsumer<String, T> numbers(Family.Numbers<T> family) {
     String name = family.header().name();
-    List<String> own = ownLabels(family.header(), family.columns());
+    List<String> own = ownLabels(family);
     return (labels, subject) -> {
       for (int i = 0; i < own.size(); i++) {
         double value = family.columns().get(i).reader().applyAsDouble(subject);
@@ -82,7 +82,7 @@ final class TextWriter {
   private <T> BiConsumer<String, T> histograms(Family.Histograms<T> family) {
     String name = family.header().name();
     String bucket = name + "_bucket";
-    List<String> own = ownLabels(family.header(), family.columns());
+    List<String> own = ownLabels(family);
     List<String> bounds = new ArrayList<>(); // The same in all of a family's series.
     return (labels, subject) -> {
       for (int i = 0; i < own.size(); i++) {
@@ -155,9 +155,9 @@ final class TextWriter {
     return all;
   }
 
-  private static <R> List<String> ownLabels(Family.Header header, List<Family.Column<R>> columns) {
-    String name = header.label();
-    return columns.stream()
+  private static List<String> ownLabels(Family<?> family) {
+    String name = family.header().label();
+    return family.columns().stream()
         .map(column -> name == null ? "" : label(name, column.labelValue()))
         .toList();
   }

@@ -11,9 +11,11 @@ import io.sluice.model.JobDetails;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobKind;
 import io.sluice.model.JobRequest;
+import io.sluice.model.JobView;
 import io.sluice.model.Labels;
 import io.sluice.model.Location;
 import io.sluice.model.PerPriority;
+import io.sluice.model.PoolStatus;
 import io.sluice.model.Principal;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
@@ -22,8 +24,11 @@ import io.sluice.model.ReservationId;
 import io.sluice.model.ReservationSettings;
 import io.sluice.model.TimeoutOption;
 import io.sluice.model.TraceContext;
+import io.sluice.telemetry.Scrapes;
+import io.sluice.testing.Exposition;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -39,12 +44,45 @@ public final class ObservedEngine {
   /** Everything that has happened, until a test clears it. */
   public final List<Event> events = new ArrayList<>();
 
+  private final EngineSettings engineSettings;
+  private final StatsSettings settings;
   private int jobs;
 
   public ObservedEngine(EngineSettings engineSettings, StatsSettings settings) {
-    engine = new Engine(engineSettings, START, 0);
-    stats = new QueueStats(settings, START);
+    this(engineSettings, settings, START, 0);
     pass(Duration.ZERO);
+  }
+
+  private ObservedEngine(
+      EngineSettings engineSettings, StatsSettings settings, long now, long lastSequence) {
+    this.engineSettings = engineSettings;
+    this.settings = settings;
+    engine = new Engine(engineSettings, now, lastSequence);
+    stats = new QueueStats(settings, now);
+  }
+
+  /** A new engine and new statistics, with this one's catalogue and unfinished jobs. */
+  public ObservedEngine restart() {
+    var next = new ObservedEngine(engineSettings, settings, engine.now(), engine.lastSequence());
+    next.jobs = jobs;
+    for (Event event : events) {
+      if (event instanceof Event.AdminEvent change) {
+        next.engine.restore(change);
+        next.record(List.of(change));
+      }
+    }
+    engine.pools().stream()
+        .map(PoolStatus::id)
+        .distinct()
+        .flatMap(pool -> engine.jobs(pool, 0, Integer.MAX_VALUE).stream().map(JobView::status))
+        .sorted(Comparator.comparingLong(status -> status.job().sequence()))
+        .forEach(
+            status -> {
+              next.engine.restore(status);
+              next.record(List.of(new Event.JobRecovered(engine.now(), status)));
+            });
+    next.pass(Duration.ZERO);
+    return next;
   }
 
   /** On-demand pools of that many places, and queues of that length for each priority. */
@@ -102,18 +140,28 @@ public final class ObservedEngine {
     record(engine.handle(command, Principal.ANONYMOUS));
   }
 
-  /** Lets time pass, waking the engine whenever it asks, and then ticks. */
+  /** Lets time pass, and then ticks. */
   public void pass(Duration time) {
+    advance(time);
+    stats.tick(engine);
+  }
+
+  /** Lets time pass, waking the engine whenever it asks. */
+  public void advance(Duration time) {
     long end = engine.now() + time.toMillis();
     while (engine.nextWake() <= end) {
       record(engine.advance(engine.nextWake()));
     }
     record(engine.advance(end));
-    stats.tick(engine);
   }
 
   public Snapshot snapshot() {
     return stats.snapshot(engine);
+  }
+
+  /** The queues' part of a scrape. */
+  public Exposition scrape() {
+    return Exposition.parse(Scrapes.text(snapshot(), "test"));
   }
 
   public Supplier<CompletableFuture<Snapshot>> source() {
