@@ -79,6 +79,7 @@ final class CallQueue {
                 ? Math.min(urgentInARow + 1, MOST_URGENT_IN_A_ROW)
                 : 0;
         underWay++;
+        next.errand.sending(clock.getAsLong());
         line.remove().send.run();
       } else {
         return;

@@ -1,5 +1,6 @@
 package io.sluice.watch;
 
+import io.sluice.model.Job;
 import io.sluice.watch.google.Call;
 import io.sluice.watch.google.Failure;
 import java.util.ArrayDeque;
@@ -28,6 +29,7 @@ final class Errand {
   private int calls;
   private int open;
   private boolean failed;
+  private long firstSentAt = Job.NEVER;
 
   Errand(CallQueue queue, CallQueue.Urgency urgency, long deadline, Consumer<Failure> onFailure) {
     this.queue = queue;
@@ -48,6 +50,14 @@ final class Errand {
   Errand then(Runnable step) {
     steps.add(step);
     return this;
+  }
+
+  void sending(long now) {
+    firstSentAt = Math.min(firstSentAt, now);
+  }
+
+  long firstSentAt() {
+    return firstSentAt;
   }
 
   boolean hasFailed() {

@@ -63,7 +63,7 @@ final class WatchedProject {
       Poll poll = new Poll(id, settings::covers, ledger, errand, now);
       // Now and then, look for a job that took longer than the overlap to show.
       boolean thorough = now >= thoroughAt || now - completeAt >= FRESH_MS;
-      poll.run(thorough, () -> record(poll, now, thorough));
+      poll.run(thorough, () -> record(poll, errand.firstSentAt(), thorough));
     }
   }
 
@@ -104,6 +104,7 @@ final class WatchedProject {
     answeredAt = now;
     long interval = settings.interval().toMillis();
     long idleInterval = Math.max(interval, Math.min(IDLE_FACTOR * interval, IDLE_INTERVAL_MS));
+    // Counted from when it really began, so that on a short budget projects take turns evenly.
     long nextAt = ledger.isBusy() ? beganAt + interval : ownTurn(idleInterval, now);
     if (poll.unreachable.isEmpty()) {
       completeAt = now;

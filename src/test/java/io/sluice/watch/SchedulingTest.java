@@ -65,6 +65,18 @@ class SchedulingTest {
   }
 
   @Test
+  void onAShortBudgetASlowProjectIsPolledAsEvenlyAsTheOthers() {
+    List<String> projects = names(70, "slow");
+    projects.forEach(project -> google.submit(project, rig.now - 600_000).start());
+    rig.latencyMs = asked -> asked.project().equals("slow") ? 4_000L : 100L;
+    rig.watch("max_rps: 20, projects: " + projects);
+    rig.sent.clear();
+    rig.run(120);
+
+    assertThat(longestGap("slow")).as("142 calls take 7.1 s").isLessThan(7_600);
+  }
+
+  @Test
   void projectsThatHangHoldUpNoOther() {
     google.submit("busy").start();
     rig.latencyMs = asked -> asked.project().equals("busy") ? 100L : 29_000L;
