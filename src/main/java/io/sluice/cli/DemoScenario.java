@@ -17,7 +17,7 @@ final class DemoScenario {
       """
       capacity: {on_demand_slots: 40, committed_slots: 160}
       queue_limits: {interactive: 20, batch: 40}
-      backend: {url: simulated}
+      backend: {max_concurrency: 3, memory_limit: 256MB}
       hierarchy:
         folders:
           "1001": [storefront, finance, visitor]

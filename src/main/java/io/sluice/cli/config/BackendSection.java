@@ -38,7 +38,7 @@ final class BackendSection {
             .filter(entry -> entry.name().equals("url"))
             .map(entry -> entry.value().as(Url::parse))
             .findAny()
-            .orElse(Url.SIMULATED);
+            .orElse(Url.EMBEDDED);
     // Each backend has its own keys, so one that would have no effect is refused.
     Section backend =
         Section.of(whole, Stream.concat(Stream.of("url"), url.keys.stream()).toList());

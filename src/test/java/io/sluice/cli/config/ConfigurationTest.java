@@ -3,6 +3,7 @@ package io.sluice.cli.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.backend.BackendSettings;
 import io.sluice.engine.EngineSettings;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Edition;
@@ -102,8 +103,7 @@ class ConfigurationTest {
                         Set.of(first, new Resource.Folder("1002")),
                         Map.of(alpha, first))),
                 new StatsSettings(5, 6),
-                BackendSection.read(
-                    Section.of(new Source(Path.of("x"), Map.of()).parse(new byte[0]), List.of())),
+                BackendSettings.Embedded.defaults(),
                 WatchSettings.DEFAULTS,
                 new Declarations(
                     List.of(
@@ -131,8 +131,7 @@ class ConfigurationTest {
                 new StoreSettings(Path.of("sluice-data"), Duration.ofDays(30), 10_000_000_000L),
                 EngineSettings.DEFAULTS,
                 StatsSettings.DEFAULTS,
-                BackendSection.read(
-                    Section.of(new Source(Path.of("x"), Map.of()).parse(new byte[0]), List.of())),
+                BackendSettings.Embedded.defaults(),
                 WatchSettings.DEFAULTS,
                 Declarations.NONE));
   }
@@ -266,6 +265,7 @@ class ConfigurationTest {
         fault(
             "backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),
+        fault("backend: {max_concurrency: 0}", "line 1, backend.max_concurrency", "between 1 and"),
         fault("tls: {}", "line 1, tls", "does not support"),
         fault("auth:", "line 1, auth", "does not support"),
         fault("capacity:\n\ton_demand_slots: 1", "line 2", "not valid YAML"),
