@@ -131,6 +131,24 @@
       <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Libraries above need these three. Unless they are named here, the tests' BigQuery client
+         claims them for the test scope, and they are missing from the jar. -->
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-api</artifactId>
+      <version>1.83.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.17.1</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
