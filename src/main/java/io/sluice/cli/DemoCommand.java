@@ -29,7 +29,8 @@ final class DemoCommand implements Callable<Integer> {
               Configuration.parse(DemoScenario.CONFIGURATION),
               server.temporaryFolder(),
               /* allowUnauthenticated= */ false);
-      try (Load load = Load.start(new Endpoint(url.toString(), null), DemoScenario.WORKLOADS)) {
+      try (Load load =
+          Load.start(new Endpoint(url.toString(), null, null), DemoScenario.WORKLOADS)) {
         out.print(guide(url));
         out.flush();
         server.awaitStop();

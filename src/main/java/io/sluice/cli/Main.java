@@ -1,9 +1,11 @@
 package io.sluice.cli;
 
+import io.sluice.access.Principals;
 import io.sluice.cli.config.Misconfiguration;
 import io.sluice.cli.config.Quantities;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;
+import io.sluice.model.Principal;
 import io.sluice.model.ProjectId;
 import io.sluice.model.Refusal;
 import java.io.PrintWriter;
@@ -24,7 +26,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sluice",
     description = "BigQuery's query queue as a service that you can run, watch and be alerted on.",
-    subcommands = {ServeCommand.class, DemoCommand.class, RunCommand.class, WatchCommand.class},
+    subcommands = {
+      ServeCommand.class,
+      DemoCommand.class,
+      RunCommand.class,
+      WatchCommand.class,
+      TokenCommand.class
+    },
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     sortOptions = false,
@@ -45,6 +53,7 @@ public final class Main {
         .registerConverter(Duration.class, refusing(Quantities::duration))
         .registerConverter(Path.class, refusing(Main::path))
         .registerConverter(ProjectId.class, refusing(ProjectId::new))
+        .registerConverter(Principal.class, refusing(Principals::parse))
         .registerConverter(Location.class, refusing(Location::new))
         .registerConverter(ListenAddress.class, refusing(ListenAddress::parse))
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.cli.config.Authorities;
 import io.sluice.cli.config.Quantities;
 import io.sluice.client.Endpoint;
 import io.sluice.client.LeaseApi;
@@ -13,6 +14,7 @@ import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
 import io.sluice.model.Refusal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,6 +91,12 @@ final class RunCommand implements Callable<Integer> {
       description = "Default: SLUICE_URL, or " + DEFAULT_SERVER + ". SLUICE_TOKEN is sent if set.")
   private String server = Objects.requireNonNullElse(variable("SLUICE_URL"), DEFAULT_SERVER);
 
+  @Option(
+      names = "--ca-file",
+      paramLabel = "FILE",
+      description = "The PEM certificates to trust for https. Default: SLUICE_CA_FILE, or Java's.")
+  private @Nullable String authorities = variable("SLUICE_CA_FILE");
+
   @Parameters(
       arity = "1..*",
       paramLabel = "COMMAND",
@@ -101,7 +109,11 @@ final class RunCommand implements Callable<Integer> {
     try {
       run =
           new Run(
-              new LeaseApi(new Endpoint(server, variable("SLUICE_TOKEN"))),
+              new LeaseApi(
+                  new Endpoint(
+                      server,
+                      variable("SLUICE_TOKEN"),
+                      authorities == null ? null : Authorities.trusting(Path.of(authorities)))),
               new Run.Plan(request(), jobId != null, maxWait, command),
               spec.commandLine().getErr());
     } catch (Refusal refusal) {

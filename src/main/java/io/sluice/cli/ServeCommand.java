@@ -37,7 +37,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Option(
       names = "--allow-unauthenticated",
-      description = "Serve anyone who can reach it, on any address and under any host name.")
+      description = "Without auth, serve anyone who can reach it, on any address and host name.")
   private boolean allowUnauthenticated;
 
   @Mixin private ServerOptions options;

@@ -55,17 +55,18 @@ final class Server implements AutoCloseable {
   /** Returns where it now serves. */
   URI start(Configuration configuration, Path data, boolean allowUnauthenticated) {
     HttpSettings http =
-        new HttpSettings(
-            options.listenOr(configuration.listen()),
-            configuration.defaultLocation(),
-            allowUnauthenticated);
+        configuration.http(options.listenOr(configuration.listen()), allowUnauthenticated);
     // Before the folder is made, so that a start that is going to fail changes nothing.
     ApiServer.requireUsable(http);
     int room = ServiceSettings.jobsThatFit(Runtime.getRuntime().maxMemory());
     AdmissionService admission =
         new AdmissionService(
             new ServiceSettings(
-                configuration.engine(), configuration.stats(), configuration.declarations(), room),
+                configuration.engine(),
+                configuration.stats(),
+                configuration.declarations(),
+                room,
+                configuration.security().access()),
             TimeSource.SYSTEM);
     Telemetry telemetry =
         own(

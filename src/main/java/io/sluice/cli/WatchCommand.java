@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.sluice.cli.config.Configuration;
 import io.sluice.client.Signal;
 import io.sluice.http.ApiServer;
+import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;
 import io.sluice.model.ProjectId;
 import io.sluice.model.Refusal;
@@ -110,13 +111,19 @@ final class WatchCommand implements Callable<Integer> {
         file == null ? Configuration.parse("") : Configuration.read(file, System.getenv());
     WatchSettings settings = over(configuration.watch());
     WatchSettings.Given given = configuration.givenToWatch();
+    // Like any exporter it may use any address, and then has fewer routes.
+    ListenAddress listen = options.listenOr(configuration.listen());
     Logging.start(options.verbosity());
     CompletableFuture<Signal> signalled = new CompletableFuture<>();
     Signal.trapAll(signalled::complete);
     try (Watch watch = Watch.start(settings, given, Version.number());
         Telemetry telemetry = Telemetry.start(watch::snapshot, Version.number(), System.getenv());
         ApiServer api =
-            ApiServer.startWatching(options.listenOr(configuration.listen()), watch, telemetry)) {
+            ApiServer.startWatching(
+                configuration.http(listen, !listen.isLoopback()),
+                configuration.security().access(),
+                watch,
+                telemetry)) {
       PrintWriter out = spec.commandLine().getOut();
       BlindSpots.of(settings, given).forEach(out::println);
       out.printf("Sluice %s is listening on %s%n", Version.number(), api.url());

@@ -8,7 +8,10 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.util.regex.Pattern;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +31,12 @@ public final class Endpoint {
 
   private final String server;
   private final @Nullable String token;
+  private final @Nullable SSLSocketFactory trust;
 
-  public Endpoint(String server, @Nullable String token) {
+  /**
+   * Without {@code trust}, an https server's certificate must come from one of Java's authorities.
+   */
+  public Endpoint(String server, @Nullable String token, @Nullable SSLSocketFactory trust) {
     if (!isBaseUrl(server)) {
       throw Refusal.invalid(
           "Invalid server %s: use a URL such as http://127.0.0.1:9470."
@@ -40,6 +47,7 @@ public final class Endpoint {
     }
     this.server = server.endsWith("/") ? server.substring(0, server.length() - 1) : server;
     this.token = token;
+    this.trust = trust;
   }
 
   private static boolean isBaseUrl(String text) {
@@ -57,12 +65,19 @@ public final class Endpoint {
 
   /** Says for a person why a call failed. */
   String trouble(IOException failure) {
+    if (failure.getCause() instanceof CertificateException untrusted) {
+      return "The certificate of %s is not trusted (%s). For a private authority, pass --ca-file."
+          .formatted(server, untrusted.getMessage());
+    }
     String cause = failure instanceof UnknownHostException ? "unknown host" : failure.getMessage();
     return "The service at " + server + " is unavailable (" + cause + ").";
   }
 
   Answer post(String path, byte[] body, int waitMs) throws IOException {
     HttpURLConnection http = (HttpURLConnection) URI.create(server + path).toURL().openConnection();
+    if (trust != null && http instanceof HttpsURLConnection https) {
+      https.setSSLSocketFactory(trust);
+    }
     http.setConnectTimeout(TIMEOUT_MS);
     http.setReadTimeout(TIMEOUT_MS + waitMs);
     http.setInstanceFollowRedirects(false);

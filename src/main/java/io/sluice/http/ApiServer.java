@@ -2,8 +2,8 @@ package io.sluice.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.access.Access;
 import io.sluice.http.wire.JsonReader;
-import io.sluice.model.Location;
 import io.sluice.model.Refusal;
 import io.sluice.query.Queries;
 import io.sluice.service.Admission;
@@ -23,10 +23,12 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The listening server. */
 public final class ApiServer implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(2);
+  private static final Duration RENEWAL_CHECK = Duration.ofMinutes(1);
   // Workers only inflate, parse and render. Few of them also means few large trees in memory.
   private static final int WORKERS = 2;
 
@@ -35,10 +37,13 @@ public final class ApiServer implements AutoCloseable {
   private final URI url;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private ApiServer(Vertx vertx, HttpServer server, String host) {
+  private ApiServer(Vertx vertx, HttpServer server, HttpSettings settings) {
     this.vertx = vertx;
     this.server = server;
-    this.url = URI.create("http://" + new ListenAddress(host, server.actualPort()));
+    this.url =
+        URI.create(
+            (settings.tls() == null ? "http://" : "https://")
+                + new ListenAddress(settings.listen().host(), server.actualPort()));
   }
 
   /**
@@ -51,21 +56,23 @@ public final class ApiServer implements AutoCloseable {
     return listen(settings, Routes.of(settings, admission, queries, telemetry), telemetry);
   }
 
-  /** The same for a watch, which may use any address, as exporters do. */
-  public static ApiServer startWatching(ListenAddress listen, Watch watch, Telemetry telemetry) {
-    boolean exposed = !listen.isLoopback();
-    HttpSettings settings = new HttpSettings(listen, Location.US, exposed);
-    return listen(settings, WatchRoutes.of(exposed, watch, telemetry), telemetry);
+  /** The same for a watch. */
+  public static ApiServer startWatching(
+      HttpSettings settings, Access access, Watch watch, Telemetry telemetry) {
+    boolean exposed = settings.auth() == null && !settings.listen().isLoopback();
+    return listen(settings, WatchRoutes.of(exposed, access, watch, telemetry), telemetry);
   }
 
   private static ApiServer listen(HttpSettings settings, Routes routes, Telemetry telemetry) {
     ListenAddress listen = settings.listen();
     InetSocketAddress address = requireUsable(settings);
-    Gate gate = new Gate(settings);
+    HttpServerOptions options = serverOptions(settings.tls());
     Vertx vertx = Vertx.vertx(vertxOptions());
+    Gate gate = new Gate(vertx, settings);
     HttpServer server =
         vertx
-            .createHttpServer(serverOptions())
+            .createHttpServer(options)
+            .exceptionHandler(failedHandshake -> {})
             // A connection that breaks is the client's affair, and not worth a line in the log.
             .connectionHandler(connection -> connection.exceptionHandler(broken -> {}))
             .requestHandler(http -> new Exchange(vertx, http, telemetry).serve(gate, routes))
@@ -76,9 +83,18 @@ public final class ApiServer implements AutoCloseable {
       join(vertx.close());
       throw cannotBind(listen, requireNonNull(e.getCause()));
     }
+    if (settings.tls() != null) {
+      CertificateRenewal renewal = new CertificateRenewal(vertx, server, settings.tls());
+      vertx.setPeriodic(RENEWAL_CHECK.toMillis(), tick -> renewal.check());
+    } else if (settings.auth() != null && !address.getAddress().isLoopbackAddress()) {
+      System.getLogger(ApiServer.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              "Without tls, tokens cross the network in the clear, unless a proxy encrypts them.");
+    }
     // The JSON parser is slow to load. Here that delays neither the start nor the event loop.
     vertx.executeBlocking(() -> JsonReader.object(new byte[] {'{', '}'}), false);
-    return new ApiServer(vertx, server, listen.host());
+    return new ApiServer(vertx, server, settings);
   }
 
   /** Where the server is, with the port that it really has. */
@@ -107,11 +123,12 @@ public final class ApiServer implements AutoCloseable {
       throw cannotListen(
           listen, "the host is unknown. Use a name or address of this machine, such as 127.0.0.1.");
     }
-    if (!address.getAddress().isLoopbackAddress() && !settings.allowUnauthenticated()) {
+    if (!address.getAddress().isLoopbackAddress() && !settings.allowsAnyHost()) {
       throw cannotListen(
           listen,
           "it is not a loopback address, and anyone who reached it could control the service."
-              + " Listen on 127.0.0.1, or pass --allow-unauthenticated on a network that you trust.");
+              + " Listen on 127.0.0.1, add auth to the configuration (\"sluice token\" makes a token),"
+              + " or pass --allow-unauthenticated on a network that you trust.");
     }
     try (ServerSocket probe = new ServerSocket()) {
       probe.bind(address);
@@ -144,14 +161,16 @@ public final class ApiServer implements AutoCloseable {
                 .setFileCachingEnabled(false));
   }
 
-  private static HttpServerOptions serverOptions() {
-    return new HttpServerOptions()
-        .setHttp2ClearTextEnabled(false)
-        .setPerFrameWebSocketCompressionSupported(false)
-        .setPerMessageWebSocketCompressionSupported(false)
-        .setHandle100ContinueAutomatically(true)
-        .setMaxInitialLineLength(Exchange.LONGEST_REQUEST_LINE)
-        .setMaxHeaderSize(Exchange.LARGEST_HEADERS);
+  private static HttpServerOptions serverOptions(@Nullable TlsSettings tls) {
+    HttpServerOptions options =
+        new HttpServerOptions()
+            .setHttp2ClearTextEnabled(false)
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
+            .setHandle100ContinueAutomatically(true)
+            .setMaxInitialLineLength(Exchange.LONGEST_REQUEST_LINE)
+            .setMaxHeaderSize(Exchange.LARGEST_HEADERS);
+    return tls == null ? options : options.setSsl(true).setKeyCertOptions(tls.load());
   }
 
   private static void join(Future<?> step) {

@@ -12,7 +12,9 @@ import io.sluice.http.wire.Route;
 import io.sluice.model.Principal;
 import io.sluice.model.Refusal;
 import io.sluice.telemetry.Telemetry;
+import io.vertx.core.AsyncResult;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -50,8 +52,30 @@ final class Exchange {
 
   void serve(Gate gate, Routes routes) {
     try {
-      Principal caller = gate.admit(http);
+      Future<Principal> caller = gate.identify(http);
+      if (caller.isComplete()) {
+        route(caller, routes);
+      } else {
+        http.pause();
+        caller.onComplete(
+            known -> {
+              route(known, routes);
+              http.resume();
+            });
+      }
+    } catch (RuntimeException e) {
+      fail(e);
+    }
+  }
+
+  private void route(AsyncResult<Principal> identified, Routes routes) {
+    try {
       RequestPath path = RequestPath.parse(Objects.requireNonNullElse(http.path(), ""));
+      if (identified.failed() && !routes.isPublic(method(), path)) {
+        fail(identified.cause());
+        return;
+      }
+      Principal caller = identified.otherwise(Principal.ANONYMOUS).result();
       Route found = routes.find(method(), path);
       route = found;
       Query query = Query.parse(http.query());

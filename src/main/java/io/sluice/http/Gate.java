@@ -1,24 +1,46 @@
 package io.sluice.http;
 
+import io.sluice.http.auth.Authenticator;
 import io.sluice.model.Principal;
 import io.sluice.model.Refusal;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides who is calling. With no authentication, everyone is the same principal, so all that can
- * be done is to keep web pages out: a page on another site gives itself away by its {@code Origin},
- * or by its {@code Host} if it has pointed its own name at this machine.
+ * Decides who is calling. A browser never adds a bearer token by itself, so with authentication the
+ * token is all that counts. With none, everyone is the same principal, so all that can be done is
+ * to keep web pages out: a page on another site gives itself away by its {@code Origin}, or by its
+ * {@code Host} if it has pointed its own name at this machine.
  */
 final class Gate {
   private final HttpSettings settings;
 
-  Gate(HttpSettings settings) {
+  private final @Nullable Authenticator authenticator;
+
+  Gate(Vertx vertx, HttpSettings settings) {
+    authenticator =
+        settings.auth() == null
+            ? null
+            : new Authenticator(vertx, settings.auth(), InstantSource.system());
     this.settings = settings;
   }
 
-  /** The caller, unless the request is refused. */
-  Principal admit(HttpServerRequest http) {
+  /**
+   * Fails for want of a good token, and throws for a request that not even a public route takes.
+   */
+  Future<Principal> identify(HttpServerRequest http) {
+    if (authenticator != null) {
+      return authenticator.identify(http.getHeader(HttpHeaders.AUTHORIZATION));
+    }
+    requireNoWebPage(http);
+    return Future.succeededFuture(Principal.ANONYMOUS);
+  }
+
+  private void requireNoWebPage(HttpServerRequest http) {
     String host = http.getHeader(HttpHeaders.HOST);
     if (host != null && !settings.allowUnauthenticated() && !isThisMachine(withoutPort(host))) {
       throw denied(
@@ -30,7 +52,6 @@ final class Gate {
     if (origin != null && (host == null || !isSameSite(origin, host))) {
       throw denied("the Origin %s is another site, whose pages may not call this service.", origin);
     }
-    return Principal.ANONYMOUS;
   }
 
   private boolean isThisMachine(String name) {

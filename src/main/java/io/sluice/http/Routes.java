@@ -32,11 +32,18 @@ record Routes(List<Route> all) {
                 new PoolApi(admission, settings.defaultLocation()).routes(),
                 new ReservationApi(admission).routes(),
                 new AssignmentApi(admission).routes(),
-                new OperationsApi(admission::isReady, telemetry).routes(),
+                new OperationsApi(admission::isReady, admission.access(), telemetry).routes(),
                 Discovery.routes(),
                 Pages.routes())
             .flatMap(List::stream)
             .toList());
+  }
+
+  boolean isPublic(HttpMethod method, RequestPath path) {
+    return all.stream()
+        .anyMatch(
+            route ->
+                route.isPublic() && route.method().equals(method) && route.path().matches(path));
   }
 
   /** The route for a request; otherwise a 404, or a 405 that lists the methods of its path. */

@@ -1,5 +1,6 @@
 package io.sluice.http;
 
+import io.sluice.access.Access;
 import io.sluice.http.operations.OperationsApi;
 import io.sluice.http.pages.Pages;
 import io.sluice.http.pools.WatchedPoolApi;
@@ -13,11 +14,12 @@ import java.util.List;
 final class WatchRoutes {
   private WatchRoutes() {}
 
-  /** An exporter may be open to a network, but there it shows nothing beyond its metrics. */
-  static Routes of(boolean exposed, Watch watch, Telemetry telemetry) {
-    List<Route> routes = new ArrayList<>(new OperationsApi(watch::isReady, telemetry).routes());
+  /** An exporter may be open to a network without authentication, but then shows only metrics. */
+  static Routes of(boolean exposed, Access access, Watch watch, Telemetry telemetry) {
+    List<Route> routes =
+        new ArrayList<>(new OperationsApi(watch::isReady, access, telemetry).routes());
     if (!exposed) {
-      routes.addAll(new WatchedPoolApi(watch).routes());
+      routes.addAll(new WatchedPoolApi(watch, access).routes());
       routes.addAll(Pages.routes());
     }
     return new Routes(routes);

@@ -1,5 +1,6 @@
 package io.sluice.query;
 
+import io.sluice.access.Permission;
 import io.sluice.backend.Backend;
 import io.sluice.backend.Results;
 import io.sluice.model.Command;
@@ -52,9 +53,7 @@ public final class QueryService implements Queries, AutoCloseable {
 
   @Override
   public CompletableFuture<JobRecord> submit(Principal by, Submission submission) {
-    return planners
-        .run(() -> router.route(submission))
-        .thenCompose(route -> submit(by, submission, route));
+    return plan(by, submission).thenCompose(route -> submit(by, submission, route));
   }
 
   private CompletableFuture<JobRecord> submit(Principal by, Submission submission, Route route) {
@@ -115,7 +114,17 @@ public final class QueryService implements Queries, AutoCloseable {
 
   @Override
   public CompletableFuture<DryRun> dryRun(Principal by, Submission submission) {
-    return planners.run(() -> router.route(submission).outline());
+    return plan(by, submission).thenApply(Route::outline);
+  }
+
+  /** Planning costs time and tells which tables exist, so the permission comes first. */
+  private CompletableFuture<Route> plan(Principal by, Submission submission) {
+    try {
+      service.access().require(by, Permission.JOBS_CREATE, submission.project());
+    } catch (Refusal denied) {
+      return CompletableFuture.failedFuture(denied);
+    }
+    return planners.run(() -> router.route(submission));
   }
 
   @Override
@@ -140,6 +149,11 @@ public final class QueryService implements Queries, AutoCloseable {
   @Override
   public CompletableFuture<ResultPage> rows(
       Principal by, JobRecord job, long firstRow, int maxRows) {
+    try {
+      service.access().requireCreator(by, job.status().job(), "read its rows");
+    } catch (Refusal denied) {
+      return CompletableFuture.failedFuture(denied);
+    }
     QueryDetails query = job.details().query();
     UUID result = query == null ? null : query.resultId();
     if (result == null) {

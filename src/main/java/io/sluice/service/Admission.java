@@ -1,5 +1,6 @@
 package io.sluice.service;
 
+import io.sluice.access.Access;
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -55,7 +56,7 @@ public interface Admission {
   /** Reads the catalogue. The reader runs on the writer's thread, so it must be quick. */
   <T> CompletableFuture<T> catalog(Principal by, Function<Catalog, T> reader);
 
-  /** The pools of {@link QueueState#pools}. */
+  /** The pools of {@link QueueState#pools} that the caller may see. */
   CompletableFuture<List<PoolStatus>> pools(Principal by);
 
   /**
@@ -66,6 +67,9 @@ public interface Admission {
    */
   CompletableFuture<List<JobView>> poolJobs(
       Principal by, PoolId pool, long afterSequence, int pageSize);
+
+  /** The check that every call here passes, for what is served beside these calls. */
+  Access access();
 
   /** Whether requests are being served. */
   boolean isReady();

@@ -1,5 +1,7 @@
 package io.sluice.service;
 
+import io.sluice.access.Access;
+import io.sluice.access.Permission;
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -41,6 +43,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   public AdmissionService(ServiceSettings settings, TimeSource time) {
     this.settings = settings;
     this.time = time;
+    listeners.add(AuditLog::committed);
   }
 
   /**
@@ -86,12 +89,12 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public CompletableFuture<JobView> awaitEnd(Principal by, JobKey key, long waitMs) {
-    return request((leader, reply) -> leader.jobs.awaitEnd(key, waitMs, reply));
+    return request((leader, reply) -> leader.jobs.awaitEnd(by, key, waitMs, reply));
   }
 
   @Override
   public CompletableFuture<JobView> renew(Principal by, JobKey key, long waitMs) {
-    return request((leader, reply) -> leader.jobs.renew(key, waitMs, reply));
+    return request((leader, reply) -> leader.jobs.renew(by, key, waitMs, reply));
   }
 
   @Override
@@ -133,7 +136,10 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public CompletableFuture<JobPage> list(Principal by, JobFilter filter) {
-    return ask(term -> term.engine.jobs(filter, filter.pageSize() + 1))
+    return ask(term -> {
+          access().requireToList(by, filter);
+          return term.engine.jobs(filter, filter.pageSize() + 1);
+        })
         .thenCompose(unfinished -> read(store -> store.list(filter, unfinished)));
   }
 
@@ -144,18 +150,26 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public <T> CompletableFuture<T> catalog(Principal by, Function<Catalog, T> reader) {
-    return ask(term -> reader.apply(term.engine.catalog()));
+    return ask(term -> reader.apply(access().guard(by, term.engine.catalog())));
   }
 
   @Override
   public CompletableFuture<List<PoolStatus>> pools(Principal by) {
-    return ask(term -> term.engine.pools());
+    return ask(
+        term ->
+            term.engine.pools().stream()
+                .filter(pool -> access().showsPool(by, pool.id()))
+                .toList());
   }
 
   @Override
   public CompletableFuture<List<JobView>> poolJobs(
       Principal by, PoolId pool, long afterSequence, int pageSize) {
-    return ask(term -> term.engine.jobs(pool, afterSequence, pageSize));
+    return ask(
+        term -> {
+          access().require(by, Permission.JOBS_LIST_ALL, pool.project());
+          return term.engine.jobs(pool, afterSequence, pageSize);
+        });
   }
 
   /** The metrics, with everything that was acknowledged before this call. */
@@ -166,6 +180,11 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   @Override
   public void onCommit(Consumer<List<Event>> listener) {
     listeners.add(listener);
+  }
+
+  @Override
+  public Access access() {
+    return settings.access();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.sluice.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.access.Permission;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
@@ -28,12 +29,13 @@ final class JobRequests {
   }
 
   void submit(Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
-    claim(submit.request().key(), reply, () -> submitNew(by, submit, waitMs, reply));
+    claim(by, submit.request().key(), reply, () -> submitNew(by, submit, waitMs, reply));
   }
 
   void submitNew(
       Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
     JobRequest request = submit.request();
+    term.access.require(by, Permission.JOBS_CREATE, request.key().project());
     Refusal noRoom = term.room.refusalFor(request.key());
     if (noRoom != null) {
       // Counted with the full queues, so that the alert on lost work fires for this too.
@@ -58,6 +60,7 @@ final class JobRequests {
       QueryAdmission.Work work,
       CompletableFuture<JobStatus> reply) {
     claim(
+        by,
         submit.request().key(),
         reply,
         () -> {
@@ -69,8 +72,10 @@ final class JobRequests {
         });
   }
 
-  void awaitEnd(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
+  void awaitEnd(Principal by, JobKey key, long waitMs, CompletableFuture<JobView> reply) {
     withJob(
+        by,
+        Permission.JOBS_GET,
         key,
         reply,
         job -> {
@@ -82,19 +87,33 @@ final class JobRequests {
         });
   }
 
-  void renew(JobKey key, long waitMs, CompletableFuture<JobView> reply) {
-    withJob(key, reply, job -> change(lease(job), waitMs, reply, () -> term.renew(key)));
+  void renew(Principal by, JobKey key, long waitMs, CompletableFuture<JobView> reply) {
+    withJob(
+        by,
+        Permission.JOBS_CREATE,
+        key,
+        reply,
+        job -> change(ownLease(by, job), waitMs, reply, () -> term.renew(key)));
   }
 
   void finish(
       Principal by, JobKey key, @Nullable JobError failure, CompletableFuture<JobView> reply) {
     Command finish = new Command.Finish(key, failure);
-    withJob(key, reply, job -> change(lease(job), 0, reply, () -> term.execute(finish, by)));
+    withJob(
+        by,
+        Permission.JOBS_CREATE,
+        key,
+        reply,
+        job -> change(ownLease(by, job), 0, reply, () -> term.execute(finish, by)));
   }
 
   void cancel(Principal by, JobKey key, CompletableFuture<JobView> reply) {
     withJob(
-        key, reply, job -> change(job, 0, reply, () -> term.execute(new Command.Cancel(key), by)));
+        by,
+        Permission.JOBS_UPDATE,
+        key,
+        reply,
+        job -> change(job, 0, reply, () -> term.execute(new Command.Cancel(key), by)));
   }
 
   /** Changes an unfinished job. A finished one is answered as it is, so repeating is harmless. */
@@ -116,8 +135,9 @@ final class JobRequests {
     }
   }
 
-  private static JobView lease(JobView view) {
+  private JobView ownLease(Principal by, JobView view) {
     Job job = view.status().job();
+    term.access.requireCreator(by, job, "renew or finish it");
     if (job.kind() != JobKind.LEASE) {
       throw Refusal.invalid(
           "Job %s is a query, not a lease: it cannot be renewed or finished, only cancelled."
@@ -126,7 +146,8 @@ final class JobRequests {
     return view;
   }
 
-  private void claim(JobKey key, CompletableFuture<?> reply, Runnable then) {
+  private void claim(Principal by, JobKey key, CompletableFuture<?> reply, Runnable then) {
+    term.access.require(by, Permission.JOBS_CREATE, key.project());
     term.directory.find(
         key,
         reply,
@@ -138,7 +159,14 @@ final class JobRequests {
         });
   }
 
-  private void withJob(JobKey key, CompletableFuture<JobView> reply, Consumer<JobView> then) {
+  /** Goes on for the job's creator, and for those who have the permission. */
+  private void withJob(
+      Principal by,
+      Permission needed,
+      JobKey key,
+      CompletableFuture<JobView> reply,
+      Consumer<JobView> then) {
+    term.access.requireUnlessCreator(by, needed, key.project());
     term.directory.find(
         key,
         reply,
@@ -146,6 +174,7 @@ final class JobRequests {
           if (job == null) {
             throw Refusal.notFound("Job " + key);
           }
+          term.access.requireUnlessCreator(by, needed, job.status().job());
           then.accept(job);
         });
   }

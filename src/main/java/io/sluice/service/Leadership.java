@@ -33,7 +33,7 @@ final class Leadership {
     QueueStats stats = new QueueStats(settings.stats(), engine.now());
     committer = new Committer(store, stats::commitTook, onCommit, this::fail);
     history = new HistoryReader(store);
-    term = new Term(engine, stats, settings.maxUnfinishedJobs(), inbox, committer, history);
+    term = new Term(engine, stats, settings, inbox, committer, history);
     jobs = new JobRequests(term);
     writer = new Writer(inbox, clock, term, this::fail);
 

@@ -1,5 +1,6 @@
 package io.sluice.service;
 
+import io.sluice.access.Access;
 import io.sluice.engine.EngineSettings;
 import io.sluice.stats.StatsSettings;
 
@@ -9,7 +10,11 @@ import io.sluice.stats.StatsSettings;
  * @param maxUnfinishedJobs beyond this many, pending and running together, submissions are refused
  */
 public record ServiceSettings(
-    EngineSettings engine, StatsSettings stats, Declarations declarations, int maxUnfinishedJobs) {
+    EngineSettings engine,
+    StatsSettings stats,
+    Declarations declarations,
+    int maxUnfinishedJobs,
+    Access access) {
   private static final int MOST_JOBS = 1_000_000;
   private static final long BYTES_PER_JOB = 400;
   private static final long BYTES_FOR_THE_REST = 96L << 20;

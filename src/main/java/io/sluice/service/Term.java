@@ -2,6 +2,7 @@ package io.sluice.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.access.Access;
 import io.sluice.engine.Engine;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -29,6 +30,7 @@ final class Term implements Polls.Host {
   final JobDirectory directory;
   final Polls polls;
   final Room room;
+  final Access access;
 
   private final Committer committer;
   private Batch batch = new Batch(1);
@@ -37,16 +39,17 @@ final class Term implements Polls.Host {
   Term(
       Engine engine,
       QueueStats stats,
-      int maxUnfinishedJobs,
+      ServiceSettings settings,
       Inbox inbox,
       Committer committer,
       HistoryReader history) {
     this.engine = engine;
     this.stats = stats;
+    access = settings.access();
     this.committer = committer;
     directory = new JobDirectory(engine, history, inbox, this::run);
     polls = new Polls(this, inbox);
-    room = new Room(maxUnfinishedJobs, committer::freeBytes);
+    room = new Room(settings.maxUnfinishedJobs(), committer::freeBytes);
   }
 
   void recover(Store store) {
@@ -119,6 +122,7 @@ final class Term implements Polls.Host {
   }
 
   List<Event.AdminEvent> administer(Command.Admin command, Principal by) {
+    access.requireToAdminister(by, command, engine.catalog());
     return execute(command, by).stream()
         .filter(Event.AdminEvent.class::isInstance)
         .map(Event.AdminEvent.class::cast)

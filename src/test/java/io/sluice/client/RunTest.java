@@ -84,7 +84,8 @@ class RunTest {
             request, userChoseId, Duration.ofMinutes(1), List.of("touch", ran().toString()));
     LeaseApi api =
         new LeaseApi(
-            new Endpoint("http://127.0.0.1:" + server.getAddress().getPort() + "/", "s3cret"));
+            new Endpoint(
+                "http://127.0.0.1:" + server.getAddress().getPort() + "/", "s3cret", null));
     return new Run(api, plan, new PrintWriter(err)).underLease();
   }
 

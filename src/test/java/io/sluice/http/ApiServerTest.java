@@ -161,7 +161,7 @@ class ApiServerTest {
   }
 
   private ApiServer start(ListenAddress listen, boolean allowUnauthenticated) {
-    return served.start(new HttpSettings(listen, Location.US, allowUnauthenticated));
+    return served.start(new HttpSettings(listen, Location.US, allowUnauthenticated, null, null));
   }
 
   private static Api.Answer pools(ApiServer server, String... headers) throws IOException {

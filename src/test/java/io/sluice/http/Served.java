@@ -38,7 +38,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
   static final String LEASES = "/api/v1/projects/alpha/leases";
   static final String RESERVATIONS = "/v1/projects/admin/locations/US/reservations";
   static final HttpSettings LOOPBACK =
-      new HttpSettings(new ListenAddress("127.0.0.1", 0), Location.US, false);
+      new HttpSettings(new ListenAddress("127.0.0.1", 0), Location.US, false, null, null);
 
   private static final Logger ROOT_LOG = Logger.getLogger("");
 

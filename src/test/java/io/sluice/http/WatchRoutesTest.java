@@ -2,6 +2,7 @@ package io.sluice.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.access.Access;
 import io.sluice.http.wire.Route;
 import io.sluice.telemetry.Telemetry;
 import io.sluice.watch.Watch;
@@ -20,8 +21,8 @@ class WatchRoutesTest {
     try (StandInServer google = new StandInServer(new StandIn(System::currentTimeMillis));
         Watch watch = google.watch("alpha", home);
         Telemetry telemetry = Telemetry.start(watch::snapshot, "1", Map.of())) {
-      List<Route> exposed = WatchRoutes.of(true, watch, telemetry).all();
-      List<Route> local = WatchRoutes.of(false, watch, telemetry).all();
+      List<Route> exposed = WatchRoutes.of(true, Access.OPEN, watch, telemetry).all();
+      List<Route> local = WatchRoutes.of(false, Access.OPEN, watch, telemetry).all();
 
       assertThat(exposed)
           .extracting(route -> route.path().toString())

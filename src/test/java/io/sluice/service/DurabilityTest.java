@@ -7,6 +7,7 @@ import static io.sluice.testing.Fixtures.sharedPool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.access.Access;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
@@ -147,7 +148,8 @@ class DurabilityTest extends ServiceFixture {
     submit("a/first");
     embedded.restart(
         Duration.ZERO,
-        new ServiceSettings(EngineSettings.DEFAULTS, StatsSettings.DEFAULTS, sharedPool(1), 2));
+        new ServiceSettings(
+            EngineSettings.DEFAULTS, StatsSettings.DEFAULTS, sharedPool(1), 2, Access.OPEN));
 
     assertThat(refusalOf(submitting("a/" + "x".repeat(100), 0)).kind())
         .isEqualTo(Refusal.Kind.SERVICE_FULL);

@@ -1,5 +1,6 @@
 package io.sluice.testing;
 
+import io.sluice.access.Access;
 import io.sluice.backend.Backend;
 import io.sluice.backend.BackendSettings;
 import io.sluice.backend.Results;
@@ -66,7 +67,8 @@ public final class EmbeddedService implements AutoCloseable {
   }
 
   public static ServiceSettings settings(EngineSettings engine, Declarations declarations) {
-    return new ServiceSettings(engine, StatsSettings.DEFAULTS, declarations, 1_000_000);
+    return new ServiceSettings(
+        engine, StatsSettings.DEFAULTS, declarations, 1_000_000, Access.OPEN);
   }
 
   public AdmissionService service() {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** The built jar, serving in a process of its own. */
 public record SluiceJar(Child child, URI url) implements AutoCloseable {
-  private static final Pattern LISTENING = Pattern.compile("listening on (http://\\S+)\\R");
+  private static final Pattern LISTENING = Pattern.compile("listening on (https?://\\S+)\\R");
 
   /** The command line that runs the jar with these arguments. */
   public static ProcessBuilder command(String... arguments) {

@@ -2,6 +2,7 @@ package io.sluice.cli.config;
 
 import io.sluice.backend.BackendSettings;
 import io.sluice.engine.EngineSettings;
+import io.sluice.http.HttpSettings;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;
 import io.sluice.model.Refusal;
@@ -30,7 +31,8 @@ public record Configuration(
     StatsSettings stats,
     BackendSettings backend,
     WatchSettings watch,
-    Declarations declarations) {
+    Declarations declarations,
+    Security security) {
   private static final Path DEFAULT_DATA = Path.of("sluice-data");
   private static final List<String> KEYS =
       List.of(
@@ -46,10 +48,12 @@ public record Configuration(
           "watch",
           "reservations",
           "queue_timeouts",
-          "hierarchy");
+          "hierarchy",
+          "auth",
+          "tls");
 
-  /** Ignoring one of these would leave its author believing in, say, authentication. */
-  private static final Set<String> UNSUPPORTED = Set.of("store", "tls", "auth");
+  /** Ignoring one of these would leave its author believing in what is not there. */
+  private static final Set<String> UNSUPPORTED = Set.of("store");
 
   public static Configuration read(Path file, Map<String, String> environment) {
     return of(new Source(file, environment).read());
@@ -80,7 +84,8 @@ public record Configuration(
             .build(Configuration::stats),
         BackendSection.read(root),
         WatchSection.read(root),
-        DeclarationSections.read(root, engine.hierarchy(), defaultLocation));
+        DeclarationSections.read(root, engine.hierarchy(), defaultLocation),
+        Security.read(root, engine.hierarchy()));
   }
 
   private static StoreSettings store(Section root) {
@@ -115,6 +120,12 @@ public record Configuration(
   public WatchSettings.Given givenToWatch() {
     return new WatchSettings.Given(
         defaultLocation, engine.queueLimits(), declarations.timeouts(), engine.hierarchy());
+  }
+
+  /** How to serve at that address. */
+  public HttpSettings http(ListenAddress address, boolean allowUnauthenticated) {
+    return new HttpSettings(
+        address, defaultLocation, allowUnauthenticated, security.auth(), security.tls());
   }
 
   /** The store's settings with another folder. */

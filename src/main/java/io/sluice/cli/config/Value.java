@@ -61,6 +61,11 @@ record Value(Source source, String key, int line, @Nullable Node node) {
     return blame(() -> parser.apply(text));
   }
 
+  /** Whether the file has only a variable's name here. */
+  boolean isVariable() {
+    return node instanceof ScalarNode scalar && scalar.getValue().strip().matches("\\$\\{\\w+}");
+  }
+
   /** Always decimal, although YAML 1.1 would read 010 as eight. */
   int asInt() {
     return as(

@@ -109,7 +109,7 @@ public final class Discovery {
   private Discovery() {}
 
   public static List<Route> routes() {
-    return List.of(Route.get("/$discovery/rest", Discovery::describe));
+    return List.of(Route.get("/$discovery/rest", Discovery::describe).withoutToken());
   }
 
   private static Answer<?> describe(Request request) {

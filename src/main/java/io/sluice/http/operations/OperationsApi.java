@@ -2,6 +2,8 @@ package io.sluice.http.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.access.Access;
+import io.sluice.access.Permission;
 import io.sluice.http.wire.Answer;
 import io.sluice.http.wire.Reply;
 import io.sluice.http.wire.Request;
@@ -18,9 +20,11 @@ import java.util.function.BooleanSupplier;
 /** The scrape, liveness and readiness. */
 public final class OperationsApi {
   private final BooleanSupplier isReady;
+  private final Access access;
   private final Telemetry telemetry;
 
-  public OperationsApi(BooleanSupplier isReady, Telemetry telemetry) {
+  public OperationsApi(BooleanSupplier isReady, Access access, Telemetry telemetry) {
+    this.access = access;
     this.isReady = isReady;
     this.telemetry = telemetry;
   }
@@ -28,11 +32,12 @@ public final class OperationsApi {
   public List<Route> routes() {
     return List.of(
         Route.get("/metrics", this::metrics),
-        Route.get("/healthz", request -> ok()),
-        Route.get("/readyz", request -> ready()));
+        Route.get("/healthz", request -> ok()).withoutToken(),
+        Route.get("/readyz", request -> ready()).withoutToken());
   }
 
   private Answer<Scrape> metrics(Request request) {
+    access.requireOnOrganization(request.caller(), Permission.METRICS_READ);
     MultiMap headers = request.headers();
     return Answer.large(
         telemetry.scrape(headers.get(HttpHeaders.ACCEPT), headers.get(HttpHeaders.ACCEPT_ENCODING)),

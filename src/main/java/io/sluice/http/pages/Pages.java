@@ -29,11 +29,12 @@ public final class Pages {
 
   private static Route file(String path, String name, String contentType) {
     return Route.get(
-        path,
-        request ->
-            Answer.large(
-                CompletableFuture.completedFuture(name),
-                file -> Reply.of(contentType, read(file)).withHeaders(HEADERS)));
+            path,
+            request ->
+                Answer.large(
+                    CompletableFuture.completedFuture(name),
+                    file -> Reply.of(contentType, read(file)).withHeaders(HEADERS)))
+        .withoutToken();
   }
 
   private static byte[] read(String name) {

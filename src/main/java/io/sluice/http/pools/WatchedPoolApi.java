@@ -2,6 +2,7 @@ package io.sluice.http.pools;
 
 import static java.util.Comparator.comparing;
 
+import io.sluice.access.Access;
 import io.sluice.http.wire.Answer;
 import io.sluice.http.wire.JsonWriter;
 import io.sluice.http.wire.Reply;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lists the pools that a watch sees. */
-public record WatchedPoolApi(Watch watch) {
+public record WatchedPoolApi(Watch watch, Access access) {
   public List<Route> routes() {
     return List.of(Route.get("/api/v1/pools", this::pools));
   }
@@ -27,6 +28,7 @@ public record WatchedPoolApi(Watch watch) {
           List<WatchedPool> shown =
               all.stream()
                   .filter(pool -> PoolApi.isIn(location, pool.status().id()))
+                  .filter(pool -> access.showsPool(request.caller(), pool.status().id()))
                   .sorted(comparing(WatchedPool::status, PoolApi.BY_NAME))
                   .toList();
           return Reply.json(out -> out.objects("pools", shown, WatchedPoolApi::write));

@@ -74,6 +74,26 @@ public final class ApiError extends RuntimeException {
             "Invalid HTTP request: " + Refusal.quote(String.valueOf(cause.getMessage()))));
   }
 
+  public static ApiError noToken() {
+    return unauthenticated(
+        "required",
+        "This service needs a token, in the header \"Authorization: Bearer TOKEN\".",
+        "");
+  }
+
+  /** The reason must not quote the token. */
+  public static ApiError badToken(String why) {
+    return unauthenticated(
+        "authError", "The token is refused: " + why + ".", ", error=\"invalid_token\"");
+  }
+
+  private static ApiError unauthenticated(String reason, String message, String detail) {
+    return new ApiError(
+        new Form(401, "UNAUTHENTICATED", reason),
+        message,
+        Map.of("WWW-Authenticate", "Bearer realm=\"sluice\"" + detail));
+  }
+
   public static ApiError methodNotAllowed(String method, String allowed) {
     return new ApiError(
         new Form(405, "UNIMPLEMENTED", "methodNotAllowed"),

@@ -2,25 +2,46 @@ package io.sluice.http.wire;
 
 import io.vertx.core.http.HttpMethod;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * One thing that a client can ask for. The endpoint runs on the event loop and must not block; it
  * turns a request down by throwing a {@link io.sluice.model.Refusal}.
  */
-public record Route(HttpMethod method, PathTemplate path, Function<Request, Answer<?>> endpoint) {
+public record Route(
+    HttpMethod method,
+    PathTemplate path,
+    Function<Request, Answer<?>> endpoint,
+    boolean isPublic,
+    Predicate<Request> waits) {
+
+  private Route(HttpMethod method, String path, Function<Request, Answer<?>> endpoint) {
+    this(method, new PathTemplate(path), endpoint, false, request -> false);
+  }
+
   public static Route get(String path, Function<Request, Answer<?>> endpoint) {
-    return new Route(HttpMethod.GET, new PathTemplate(path), endpoint);
+    return new Route(HttpMethod.GET, path, endpoint);
   }
 
   public static Route post(String path, Function<Request, Answer<?>> endpoint) {
-    return new Route(HttpMethod.POST, new PathTemplate(path), endpoint);
+    return new Route(HttpMethod.POST, path, endpoint);
   }
 
   public static Route patch(String path, Function<Request, Answer<?>> endpoint) {
-    return new Route(HttpMethod.PATCH, new PathTemplate(path), endpoint);
+    return new Route(HttpMethod.PATCH, path, endpoint);
   }
 
   public static Route delete(String path, Function<Request, Answer<?>> endpoint) {
-    return new Route(HttpMethod.DELETE, new PathTemplate(path), endpoint);
+    return new Route(HttpMethod.DELETE, path, endpoint);
+  }
+
+  /** Needs no token, and so must give everyone the same answer. Its request's body is not read. */
+  public Route withoutToken() {
+    return new Route(method, path, endpoint, true, waits);
+  }
+
+  /** Such requests count against the bounds on long polls. */
+  public Route waitingWhen(Predicate<Request> test) {
+    return new Route(method, path, endpoint, isPublic, test);
   }
 }

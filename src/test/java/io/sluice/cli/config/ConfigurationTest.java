@@ -3,6 +3,7 @@ package io.sluice.cli.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.access.Access;
 import io.sluice.backend.BackendSettings;
 import io.sluice.engine.EngineSettings;
 import io.sluice.http.ListenAddress;
@@ -116,7 +117,8 @@ class ConfigurationTest {
                         new TimeoutOption(alpha, Location.US, Priority.INTERACTIVE),
                         new QueueTimeout(600_000),
                         new TimeoutOption(organization, eu, Priority.BATCH),
-                        QueueTimeout.NO_QUEUEING))));
+                        QueueTimeout.NO_QUEUEING)),
+                new Security(null, Access.OPEN, null)));
   }
 
   @ParameterizedTest
@@ -133,7 +135,8 @@ class ConfigurationTest {
                 StatsSettings.DEFAULTS,
                 BackendSettings.Embedded.defaults(),
                 WatchSettings.DEFAULTS,
-                Declarations.NONE));
+                Declarations.NONE,
+                new Security(null, Access.OPEN, null)));
   }
 
   @ParameterizedTest
@@ -266,8 +269,8 @@ class ConfigurationTest {
             "backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),
         fault("backend: {max_concurrency: 0}", "line 1, backend.max_concurrency", "between 1 and"),
-        fault("tls: {}", "line 1, tls", "does not support"),
-        fault("auth:", "line 1, auth", "does not support"),
+        fault("tls: {}", "line 1, tls", "certificate is missing"),
+        fault("auth:", "line 1, auth", "Nobody could sign in"),
         fault("capacity:\n\ton_demand_slots: 1", "line 2", "not valid YAML"),
         fault("data: a\n---\ndata: b", "line 2", "single document"),
         fault("# a\nlisten:\u00A0x\ndata: b", "line 3", "Line 2 has a no-break space"),
