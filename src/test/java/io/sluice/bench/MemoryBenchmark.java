@@ -92,7 +92,7 @@ public final class MemoryBenchmark {
 
   private Burst throughTheJar(int maxConcurrency) throws IOException {
     String configuration =
-        "backend: {max_concurrency: %s, memory_limit: %sMB, datasets: '%s'}"
+        "backend: {url: embedded, max_concurrency: %s, memory_limit: %sMB, datasets: '%s'}"
             .formatted(
                 maxConcurrency, MemoryWorkload.MEMORY_BYTES / 1_000_000, workload.datasets());
     try (SluiceJar jar = SluiceJar.serve(Files.createTempDirectory(home, "jar"), configuration)) {
