@@ -2,6 +2,7 @@ package io.sluice.bench;
 
 import static java.util.Comparator.comparing;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.backend.Cancellation;
 import io.sluice.backend.DuckInstance;
 import io.sluice.backend.DuckQuery;
@@ -37,6 +38,7 @@ public final class MemoryBenchmark {
   private static final int TOO_HIGH = 64;
   private static final double GOAL = 0.8;
   private static final int WARM_UPS = 8;
+  private static final String QUERIES = "/bigquery/v2/projects/alpha/queries";
   private static final Pattern CUTS =
       Pattern.compile("^sluice_backend_limit_cuts_total\\S* (\\d+)", Pattern.MULTILINE);
 
@@ -109,14 +111,18 @@ public final class MemoryBenchmark {
   }
 
   private static CompletableFuture<Boolean> query(Api api) {
-    String body = "{'query': '%s', 'timeoutMs': 100000}";
-    return api.send(
-            "POST",
-            "/bigquery/v2/projects/alpha/queries",
-            body.formatted(MemoryWorkload.SQL.replace('\n', ' ')))
-        .thenApply(
-            answer ->
-                answer.json().path("rows").findValuesAsText("v").equals(MemoryWorkload.ANSWER));
+    String body = "{'query': '" + MemoryWorkload.SQL.replace('\n', ' ') + "'}";
+    return api.send("POST", QUERIES, body).thenCompose(answer -> isRight(api, answer.json()));
+  }
+
+  /** Follows a query to its end, since one request waits only so long. */
+  private static CompletableFuture<Boolean> isRight(Api api, JsonNode answer) {
+    if (answer.path("jobComplete").asBoolean(true)) {
+      return CompletableFuture.completedFuture(
+          answer.path("rows").findValuesAsText("v").equals(MemoryWorkload.ANSWER));
+    }
+    return api.send("GET", QUERIES + "/" + answer.at("/jobReference/jobId").asText(), "")
+        .thenCompose(next -> isRight(api, next.json()));
   }
 
   private Burst withNoQueue() {
