@@ -26,7 +26,7 @@ class PythonIT extends LibraryContract {
   }
 
   @Test
-  void parametersOfEveryTypeComeBackAsTheyWent() {
+  void parametersComeBackAsTheyWent() {
     assertThat(run("round_trip.py").ok()).isEqualToIgnoringNewLines("All came back.");
   }
 

@@ -1,4 +1,4 @@
-"""Selects a parameter of each type, and compares what the library decodes with what it sent."""
+"""Selects a parameter of each type that the backend has and compares the result with what was sent."""
 
 from datetime import date, datetime, time, timezone
 from decimal import Decimal
