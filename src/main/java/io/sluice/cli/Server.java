@@ -15,6 +15,7 @@ import io.sluice.query.QuerySettings;
 import io.sluice.service.AdmissionService;
 import io.sluice.service.ServiceSettings;
 import io.sluice.service.TimeSource;
+import io.sluice.stats.Snapshot;
 import io.sluice.store.Store;
 import io.sluice.telemetry.Telemetry;
 import java.io.PrintWriter;
@@ -37,7 +38,8 @@ final class Server implements AutoCloseable {
   private final CompletableFuture<Signal> signalled = new CompletableFuture<>();
   private final Deque<Runnable> undoLatestFirst = new ArrayDeque<>();
   private boolean temporary;
-  private @Nullable AdmissionService service;
+  private volatile @Nullable AdmissionService service;
+  private volatile @Nullable CompletableFuture<Snapshot> lastSnapshot;
 
   Server(ServerOptions options, PrintWriter out) {
     this.options = options;
@@ -68,10 +70,9 @@ final class Server implements AutoCloseable {
                 room,
                 configuration.security().access()),
             TimeSource.SYSTEM);
+    service = admission;
     Telemetry telemetry =
-        own(
-            Telemetry.start(admission::snapshot, Version.number(), System.getenv()),
-            Telemetry::close);
+        own(Telemetry.start(this::snapshot, Version.number(), System.getenv()), Telemetry::close);
     admission.onCommit(telemetry::committed);
 
     // The store's lock guards the whole folder, so it is taken before anything else there is
@@ -82,7 +83,7 @@ final class Server implements AutoCloseable {
     // ends.
     ApiServer api = own(ApiServer.start(http, admission, queries, telemetry), ApiServer::close);
     // The service closes first, so that open polls are answered while there is a server to do it.
-    service = own(admission, AdmissionService::close);
+    own(admission, AdmissionService::close);
     admission.lead(store);
 
     out.printf(
@@ -114,6 +115,8 @@ final class Server implements AutoCloseable {
     AdmissionService running = requireNonNull(service);
     try {
       CompletableFuture.anyOf(signalled, running.stopped()).join();
+      lastSnapshot = running.snapshot();
+      lastSnapshot.exceptionally(failed -> null).join();
       running.close();
       running.stopped().join();
     } catch (CompletionException e) {
@@ -123,6 +126,12 @@ final class Server implements AutoCloseable {
           "Stopped, rather than acknowledge what might be lost: "
               + Objects.requireNonNullElse(cause.getMessage(), cause));
     }
+  }
+
+  /** Telemetry closes after the service, and then exports the metrics as they last stood. */
+  private CompletableFuture<Snapshot> snapshot() {
+    CompletableFuture<Snapshot> last = lastSnapshot;
+    return last == null ? requireNonNull(service).snapshot() : last;
   }
 
   private <T> T own(T resource, Consumer<T> close) {

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.backend.Backend;
 import io.sluice.model.Catalog;
 import io.sluice.model.Command;
 import io.sluice.model.EndReason;
@@ -239,6 +240,11 @@ public final class Engine implements QueueState {
         tenant == null ? 0 : tenant.pending.of(priority),
         settings.queueLimits().get(priority),
         route.timeouts().get(priority));
+  }
+
+  @Override
+  public int slotsPerJob() {
+    return settings.slotsPerJob();
   }
 
   @Override

@@ -18,6 +18,9 @@ public interface QueueState {
   /** Answers for any project, active or not. */
   PerPriority<QueueAllowance> allowance(RegionalProject project);
 
+  /** How many slots a running job holds. */
+  int slotsPerJob();
+
   Backend backend();
 
   /** The SQL backend's places, which all pools share. */

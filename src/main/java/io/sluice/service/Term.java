@@ -131,6 +131,7 @@ final class Term implements Polls.Host {
 
   void setBackendLimit(Command.SetBackendLimit limit) {
     execute(limit, Principal.ANONYMOUS);
+    stats.backendLimitIs(limit.limit());
   }
 
   /** Stores a job that never met the engine. */

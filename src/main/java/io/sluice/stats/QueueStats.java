@@ -2,7 +2,6 @@ package io.sluice.stats;
 
 import io.sluice.model.Event;
 import io.sluice.model.Job;
-import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
 import io.sluice.model.Placement;
 import io.sluice.model.Priority;
@@ -18,7 +17,7 @@ public final class QueueStats {
   private final long startedAt;
   private final Roster roster;
   private final Distribution commits = Distribution.ofCommitNanos();
-  private final PlaceSize placeSize = new PlaceSize();
+
   private long tickedAt;
   private int backendLimit;
   private long backendLimitCuts;
@@ -54,25 +53,31 @@ public final class QueueStats {
   /** The periodic pass. It forgets stale series, so memory is bounded without any snapshot. */
   public void tick(QueueState state) {
     roster.review(state);
-    placeSize.readFrom(state);
-    readBackend(state);
+
     tickedAt = state.now();
   }
 
   /** The state must be the one that the recorded events have led to. */
   public Snapshot snapshot(QueueState state) {
-    placeSize.readFrom(state);
     Census census = new Census(roster, state);
     return new Snapshot(
         state.now(),
         startedAt,
         tickedAt,
-        census.pools(placeSize.slots()),
+        census.pools(state.slotsPerJob()),
         census.projects(),
         census.regions(),
         readBackend(state),
         readCommits(),
         null);
+  }
+
+  /** Takes every change of the backend's limit, so that no cut falls between two readings. */
+  public void backendLimitIs(int limit) {
+    if (limit < backendLimit) {
+      backendLimitCuts++;
+    }
+    backendLimit = limit;
   }
 
   /** Safe to call from any thread. */
@@ -92,9 +97,6 @@ public final class QueueStats {
     Progress.Running run = status.run();
     int running = run == null ? 0 : 1;
     int pending = 1 - running;
-    if (status.state() == JobState.RUNNING) {
-      placeSize.jobRuns();
-    }
 
     if (event instanceof Event.JobSubmitted) {
       stay.add(priority, running, pending, now);
@@ -141,10 +143,7 @@ public final class QueueStats {
 
   private Snapshot.Backend readBackend(QueueState state) {
     QueueState.Backend backend = state.backend();
-    if (backend.limit() < backendLimit) {
-      backendLimitCuts++;
-    }
-    backendLimit = backend.limit();
+
     return new Snapshot.Backend(backend.limit(), backend.running(), backendLimitCuts);
   }
 

@@ -63,6 +63,11 @@ final class Survey implements WatchedState {
   }
 
   @Override
+  public int slotsPerJob() {
+    return PoolStatus.UNKNOWN;
+  }
+
+  @Override
   public QueueState.Backend backend() {
     return new QueueState.Backend(PoolStatus.UNKNOWN, PoolStatus.UNKNOWN);
   }

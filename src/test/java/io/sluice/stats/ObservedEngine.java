@@ -138,6 +138,9 @@ public final class ObservedEngine {
 
   public void handle(Command command) {
     record(engine.handle(command, Principal.ANONYMOUS));
+    if (command instanceof Command.SetBackendLimit set) {
+      stats.backendLimitIs(set.limit());
+    }
   }
 
   /** Lets time pass, and then ticks. */
