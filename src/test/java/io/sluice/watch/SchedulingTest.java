@@ -2,6 +2,7 @@ package io.sluice.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.watch.standin.FakeJob;
 import io.sluice.watch.standin.Said;
 import io.sluice.watch.standin.StandIn;
 import java.util.List;
@@ -96,6 +97,32 @@ class SchedulingTest {
     assertThat(rig.sum("pending_jobs")).isEqualTo(10_000);
     List<Long> polls = rig.polls("big");
     assertThat(polls.get(2) - polls.get(1)).isLessThan(5_500);
+  }
+
+  @Test
+  void amongThreeHundredProjectsAndTwoHundredScriptsABacklogIsNeverTenSecondsBehind() {
+    long hourAgo = rig.now - 3_600_000;
+    for (int i = 0; i < 200; i++) {
+      FakeJob script = google.submit("p" + i % 20, hourAgo).statement("SCRIPT").start();
+      google.submit("p" + i % 20).childOf(script).start();
+    }
+    List<FakeJob> backlog =
+        IntStream.range(0, 20_000)
+            .mapToObj(i -> google.submit("big", hourAgo + i * 100L).batch())
+            .toList();
+    rig.latencyMs = asked -> asked.project().equals("big") ? 1_100L : 200L;
+    rig.watch("projects: " + names(299, "big"));
+
+    for (int second = 0; second < 60; second++) {
+      backlog.get(second).start();
+      rig.run(1);
+      int shown =
+          rig.watcher.pools().stream()
+              .mapToInt(pool -> pool.status().load().batch().running())
+              .sum();
+      assertThat(second + 1 - shown).as("seconds behind").isLessThan(10);
+    }
+    assertThat(google.overLimit()).isZero();
   }
 
   @Test
