@@ -15,7 +15,7 @@ image:
 # 1, or 0 to stop it.
 replicaCount: 1
 
-# Sluice's configuration file, without `listen`, `data` and `tls`, which the chart sets.
+# Sluice's configuration file, without `listen`, `data`, `tls` and `watch`, which the chart sets.
 # Text stays text, ${...} included. To read a variable of `extraEnv`, write {env: NAME}.
 config: {}
 #  reservations:

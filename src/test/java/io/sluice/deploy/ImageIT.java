@@ -59,15 +59,15 @@ class ImageIT {
   }
 
   @Test
-  void itsEntryPointServesWithTheChartsArgumentsAndStopsCleanly() {
+  void itsEntryPointRunsAQueryWithTheChartsArgumentsAndStopsCleanly() {
     Manifests release = new Helm(home).render("auth: {enabled: false}");
 
     try (SluiceJar sluice = SluiceJar.start(new Pod(release, home).command(entryPoint()))) {
       await().atMost(Child.PATIENCE).until(() -> sluice.api().get("/readyz").status() == 200);
 
-      assertThat(
-              sluice.api().post("/api/v1/projects/alpha/leases", "{}").ok().get("state").asText())
-          .isEqualTo("RUNNING");
+      String query = "{'query': 'SELECT 6 * 7', 'useLegacySql': false, 'timeoutMs': 60000}";
+      JsonNode answer = sluice.api().post("/bigquery/v2/projects/alpha/queries", query).ok();
+      assertThat(answer.at("/rows/0/f/0/v").asText()).isEqualTo("42");
       assertThat(sluice.child().terminate()).isZero();
     }
   }
