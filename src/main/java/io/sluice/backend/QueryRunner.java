@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * Gives each query a thread when its {@link RetryGate} lets it run, and announces the limit. A
  * backend supplies only the work of one try.
  */
-final class QueryRunner implements AutoCloseable {
+public final class QueryRunner implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(QueryRunner.class.getName());
   private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(2);
 
   /** One try at a query. It stores the result, or throws a {@link QueryFailure}. */
   @FunctionalInterface
-  interface Work {
+  public interface Work {
     void run(Cancellation cancellation);
   }
 
@@ -38,16 +38,18 @@ final class QueryRunner implements AutoCloseable {
   private int announced;
   private boolean closed;
 
-  QueryRunner(int maxConcurrency, ThreadFactory factory) {
+  public QueryRunner(int maxConcurrency, ThreadFactory factory) {
     threads = Executors.newCachedThreadPool(factory);
     gate = new RetryGate<>(maxConcurrency);
     announced = gate.limit();
   }
 
   /**
+   * Begins the work when there is room for it. Never blocks.
+   *
    * @param repeatable the work cannot change anything, so it may be tried again
    */
-  synchronized Backend.Execution start(Work work, boolean repeatable) {
+  public synchronized Backend.Execution start(Work work, boolean repeatable) {
     Run run = new Run(work, repeatable);
     unfinished.add(run);
     gate.arrive(run);

@@ -4,14 +4,14 @@ import java.util.concurrent.ThreadFactory;
 import java.util.function.BiFunction;
 
 /** Threads that never keep the process alive. */
-final class Threads {
+public final class Threads {
   private Threads() {}
 
   static ThreadFactory daemons(String name) {
     return daemons(name, Thread::new);
   }
 
-  static ThreadFactory daemons(String name, BiFunction<Runnable, String, Thread> maker) {
+  public static ThreadFactory daemons(String name, BiFunction<Runnable, String, Thread> maker) {
     return work -> {
       Thread thread = maker.apply(work, name);
       thread.setDaemon(true);

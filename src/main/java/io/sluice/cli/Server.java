@@ -18,6 +18,8 @@ import io.sluice.service.TimeSource;
 import io.sluice.stats.Snapshot;
 import io.sluice.store.Store;
 import io.sluice.telemetry.Telemetry;
+import io.sluice.views.ViewSettings;
+import io.sluice.views.Views;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Path;
@@ -78,7 +80,7 @@ final class Server implements AutoCloseable {
     // The store's lock guards the whole folder, so it is taken before anything else there is
     // touched.
     Store store = own(Store.open(configuration.storeIn(data)), Store::close);
-    Queries queries = startQueries(configuration, data, admission);
+    Queries queries = startQueries(configuration, data, admission, store);
     // Listening first lets probes through during a long recovery, and holders renew the moment it
     // ends.
     ApiServer api = own(ApiServer.start(http, admission, queries, telemetry), ApiServer::close);
@@ -98,15 +100,23 @@ final class Server implements AutoCloseable {
     return api.url();
   }
 
-  private Queries startQueries(Configuration configuration, Path data, AdmissionService admission) {
+  private Queries startQueries(
+      Configuration configuration, Path data, AdmissionService admission, Store store) {
     Results results =
         own(Results.open(data, InstantSource.system(), Results.Limits.DEFAULT), Results::close);
     Backend backend = own(Backend.open(configuration.backend(), results, data), Backend::close);
+    ViewSettings shown =
+        ViewSettings.of(
+            configuration.defaultLocation(),
+            configuration.engine(),
+            ViewSettings.Limits.defaults());
+    Views views =
+        own(new Views(shown, data, store::feed, results, InstantSource.system()), Views::close);
     QuerySettings settings =
         new QuerySettings(
             configuration.defaultLocation(), configuration.engine().hierarchy().organization());
     return own(
-        new QueryService(settings, admission, backend, results, TimeSource.SYSTEM),
+        new QueryService(settings, admission, backend, views, results, TimeSource.SYSTEM),
         QueryService::close);
   }
 

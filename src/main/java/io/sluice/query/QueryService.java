@@ -1,5 +1,7 @@
 package io.sluice.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.access.Permission;
 import io.sluice.backend.Backend;
 import io.sluice.backend.Results;
@@ -20,6 +22,7 @@ import io.sluice.model.Refusal;
 import io.sluice.model.ResultPage;
 import io.sluice.service.QueryAdmission;
 import io.sluice.service.TimeSource;
+import io.sluice.views.Views;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +33,7 @@ public final class QueryService implements Queries, AutoCloseable {
   private static final ResultPage NO_RESULT = new ResultPage(List.of(), 0, 0, List.of());
 
   private final QueryAdmission service;
+  private final Views views;
   private final Results results;
   private final TimeSource time;
   private final Router router;
@@ -41,12 +45,14 @@ public final class QueryService implements Queries, AutoCloseable {
       QuerySettings settings,
       QueryAdmission service,
       Backend backend,
+      Views views,
       Results results,
       TimeSource time) {
     this.service = service;
+    this.views = views;
     this.results = results;
     this.time = time;
-    router = new Router(settings, backend);
+    router = new Router(settings, backend, views);
     service.onCommit(new Runner(service, backend)::committed);
     backend.watchLimit(service::setBackendLimit);
   }
@@ -86,30 +92,41 @@ public final class QueryService implements Queries, AutoCloseable {
 
   private CompletableFuture<JobRecord> create(
       Principal by, JobKey key, Submission submission, Route route) {
-    DryRun outline = route.outline();
-    Backend.Plan plan = route instanceof Route.ToBackend toBackend ? toBackend.plan() : null;
+    Backend.Plan plan = route.plan();
+
     QueryDetails query =
         new QueryDetails(
             submission.query(),
-            outline.statementType(),
-            plan != null && plan.readOnly(),
-            plan != null && plan.hasResult() ? UUID.randomUUID() : null);
+            plan.statementType(),
+            plan.readOnly(),
+            plan.hasResult() ? UUID.randomUUID() : null);
     JobDetails details = new JobDetails(submission.labels(), submission.requestId(), query);
     JobRequest request =
         new JobRequest(
             key,
-            outline.location(),
+            route.location(),
             JobKind.QUERY,
             submission.priority(),
             0,
             submission.jobTimeoutMs(),
             submission.trace());
     Command.Submit submit = new Command.Submit(request, details);
-    CompletableFuture<JobStatus> created =
-        route instanceof QueryAdmission.Work work
-            ? service.bypassQueue(by, submit, work)
-            : service.submit(by, submit, 0).thenApply(JobView::status);
-    return created.thenApply(status -> new JobRecord(status, details));
+    return start(by, submit, route).thenApply(status -> new JobRecord(status, details));
+  }
+
+  private CompletableFuture<JobStatus> start(Principal by, Command.Submit submit, Route route) {
+    if (route instanceof Route.ToViews toViews) {
+      UUID result = requireNonNull(requireNonNull(submit.details().query()).resultId());
+      // Asking the service first refuses the query unless it leads, and has committed its start.
+      return service
+          .catalog(by, catalog -> true)
+          .thenCompose(leads -> views.run(toViews.query(), result, submit.request().jobTimeoutMs()))
+          .thenCompose(
+              failure -> service.bypassQueue(by, submit, administer -> failure.orElse(null)));
+    }
+    return route instanceof QueryAdmission.Work work
+        ? service.bypassQueue(by, submit, work)
+        : service.submit(by, submit, 0).thenApply(JobView::status);
   }
 
   @Override
@@ -124,7 +141,7 @@ public final class QueryService implements Queries, AutoCloseable {
     } catch (Refusal denied) {
       return CompletableFuture.failedFuture(denied);
     }
-    return planners.run(() -> router.route(submission));
+    return planners.run(() -> router.route(by, submission));
   }
 
   @Override

@@ -2,10 +2,13 @@ package io.sluice.query;
 
 import io.sluice.backend.Backend;
 import io.sluice.model.Checks;
+import io.sluice.model.Principal;
 import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
 import io.sluice.sql.AdminDdl;
 import io.sluice.sql.AdminStatement;
+import io.sluice.views.ViewQuery;
+import io.sluice.views.Views;
 import java.util.List;
 import java.util.Objects;
 
@@ -16,14 +19,21 @@ final class Router {
 
   private final QuerySettings settings;
   private final Backend backend;
+  private final Views views;
 
-  Router(QuerySettings settings, Backend backend) {
+  Router(QuerySettings settings, Backend backend, Views views) {
     this.settings = settings;
     this.backend = backend;
+    this.views = views;
   }
 
-  Route route(Queries.Submission submission) {
+  Route route(Principal by, Queries.Submission submission) {
     QuerySpec query = submission.query();
+    if (Views.areNamedIn(query.text())) {
+      ViewQuery asked = new ViewQuery(by, submission.project(), submission.location(), query);
+      Views.Outline outline = views.check(asked);
+      return new Route.ToViews(outline.location(), outline.schema(), asked);
+    }
     if (!AdminDdl.matches(query.text())) {
       return new Route.ToBackend(
           Objects.requireNonNullElse(submission.location(), settings.defaultLocation()),

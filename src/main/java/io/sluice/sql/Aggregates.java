@@ -14,10 +14,12 @@ import java.util.stream.Stream;
 final class Aggregates {
   private static final int MOST_QUANTILES = 100_000;
 
+  private final Analysis analysis;
   private final Expressions expressions;
   private final Windows windows;
 
-  Aggregates(Expressions expressions) {
+  Aggregates(Analysis analysis, Expressions expressions) {
+    this.analysis = analysis;
     this.expressions = expressions;
     this.windows = new Windows(expressions);
   }
@@ -69,6 +71,8 @@ final class Aggregates {
       return Term.of(sql, match.result(), inputs).with(Trait.ANALYTIC);
     }
     requireOwnRows(name, inputs, scope);
+    Series series = analysis.soleSeries.get(scope.select());
+    sql = series == null ? sql : series.weights.weigh(call, arguments, sql);
     return Term.of(Term.Form.AGGREGATE, sql, match.result(), inputs).with(Trait.AGGREGATE);
   }
 

@@ -1,11 +1,20 @@
 package io.sluice.sql;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** What the parts of one translation share: its inputs, its generated names and its budget. */
 final class Analysis {
   final QueryContext context;
   final Parameters parameters;
+
+  /** By the number of a SELECT, the series that is all of its FROM. */
+  final Map<Integer, Series> soleSeries = new HashMap<>();
+
+  int volatileCalls;
+
+  private final Map<Term, Expr> origins = new HashMap<>();
 
   private int numbers;
   private int relations;
@@ -30,11 +39,24 @@ final class Analysis {
   }
 
   /** Bounds the analyser's own recursion, before there is a term whose height is known. */
-  Term descend(Supplier<Term> translation) {
+  Term descend(Expr origin, Supplier<Term> translation) {
     Limits.require(++depth, Limits.EXPRESSION_HEIGHT, "operations, each on the result of the last");
     Term term = charge(translation.get());
     depth--;
+    origins.putIfAbsent(term, origin);
     return term;
+  }
+
+  /** The operator or function that a term applies to its inputs; empty for any other term. */
+  String operation(Term term) {
+    Expr origin = origins.get(term);
+    if (origin instanceof Expr.Operator operator) {
+      return operator.symbol();
+    }
+    if (origin instanceof Expr.Case conditional && conditional.subject() == null) {
+      return "CASE";
+    }
+    return origin instanceof Expr.Call call && !call.safe() ? call.name() : "";
   }
 
   Term charge(Term term) {

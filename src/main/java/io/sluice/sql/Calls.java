@@ -26,7 +26,7 @@ final class Calls {
   Calls(Analysis analysis, Expressions expressions) {
     this.analysis = analysis;
     this.expressions = expressions;
-    this.aggregates = new Aggregates(expressions);
+    this.aggregates = new Aggregates(analysis, expressions);
   }
 
   /** A name that is no column may be a function such as {@code CURRENT_DATE}. */
@@ -107,6 +107,7 @@ final class Calls {
     }
     Term term =
         Functions.apply(match, arguments, signature.has("now") ? Map.of("now", now()) : Map.of());
+    analysis.volatileCalls += VOLATILE.contains(name) ? 1 : 0;
     return VOLATILE.contains(name) ? term.with(Term.Trait.VOLATILE) : term;
   }
 

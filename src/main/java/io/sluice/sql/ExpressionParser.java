@@ -15,7 +15,7 @@ final class ExpressionParser {
 
   private final Tokens tokens;
   private final QueryParser queries;
-  private final OperandParser operands;
+  final OperandParser operands;
 
   ExpressionParser(Tokens tokens, QueryParser queries) {
     this.tokens = tokens;

@@ -22,7 +22,7 @@ final class Expressions {
 
   Term term(Expr expr, Scope scope) {
     try {
-      return analysis.descend(() -> translate(expr, scope));
+      return analysis.descend(expr, () -> translate(expr, scope));
     } catch (Mistake mistake) {
       throw mistake.orAt(expr.at());
     }
@@ -131,7 +131,14 @@ final class Expressions {
         value ->
             searched(
                 tests.stream()
-                    .map(test -> analysis.charge(Comparisons.equal(value, test)))
+                    .map(
+                        test ->
+                            analysis.charge(
+                                Comparisons.equal(
+                                    value,
+                                    QualifiedNames.areIn(subject)
+                                        ? QualifiedNames.complete(test, analysis)
+                                        : test)))
                     .toList(),
                 results);
     boolean fitsInLambda =

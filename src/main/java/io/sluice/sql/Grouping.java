@@ -2,6 +2,7 @@ package io.sluice.sql;
 
 import io.sluice.sql.Rows.Output;
 import io.sluice.sql.Term.Trait;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -14,17 +15,25 @@ import org.jspecify.annotations.Nullable;
 final class Grouping {
   private static final int MOST_CUBE_KEYS = 12;
 
+  /** The keys. */
+  final List<Term> terms = new ArrayList<>();
+
   private final Expressions expressions;
   private final List<Output> outputs;
   private final Scope scope;
   private final Set<String> keys = new HashSet<>();
   private final String clause;
+  private final boolean singleSet;
 
   Grouping(
       Expressions expressions, Query.@Nullable GroupBy groupBy, List<Output> outputs, Scope scope) {
     this.expressions = expressions;
     this.outputs = outputs;
     this.scope = scope;
+    this.singleSet =
+        groupBy == null
+            || groupBy.kind() == Query.Grouping.PLAIN
+            || groupBy.kind() == Query.Grouping.ALL;
     this.clause = groupBy == null ? "" : write(groupBy);
   }
 
@@ -32,14 +41,23 @@ final class Grouping {
     return clause;
   }
 
-  void check(List<Term> terms, boolean hasHaving) {
-    if (clause.isEmpty() && terms.stream().noneMatch(term -> term.has(Trait.AGGREGATE))) {
+  /** Whether every group has every key, which ROLLUP and its kin do not. */
+  boolean isSingleSet() {
+    return singleSet;
+  }
+
+  boolean aggregates(List<Term> computed) {
+    return !clause.isEmpty() || computed.stream().anyMatch(term -> term.has(Trait.AGGREGATE));
+  }
+
+  void check(List<Term> computed, boolean hasHaving) {
+    if (!aggregates(computed)) {
       if (hasHaving) {
         throw new Mistake("The HAVING clause requires GROUP BY or aggregation to be present");
       }
       return;
     }
-    for (Term term : terms) {
+    for (Term term : computed) {
       Optional<Term> loose =
           term.findColumn(
               this::isOwn, part -> part.form == Term.Form.AGGREGATE || keys.contains(part.sql));
@@ -110,6 +128,7 @@ final class Grouping {
   private Term add(Term key) {
     Types.requireGroupable(key.perRow("GROUP BY").type, "GROUP BY");
     keys.add(key.sql);
+    terms.add(key);
     return key;
   }
 }

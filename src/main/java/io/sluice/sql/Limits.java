@@ -16,6 +16,8 @@ final class Limits {
 
   static final int STRUCT_DEPTH = 15;
 
+  static final int VARIABLES = 1000;
+
   /** Characters written for all parts of a query together, which bounds time and memory. */
   static final int WORK = 64 * 1024 * 1024;
 

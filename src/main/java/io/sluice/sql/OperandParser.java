@@ -21,6 +21,7 @@ final class OperandParser {
   private final QueryParser queries;
   private final CallParser calls;
   private int positionalParameters;
+  private boolean describesTable;
 
   OperandParser(Tokens tokens, ExpressionParser expressions, QueryParser queries) {
     this.tokens = tokens;
@@ -161,7 +162,13 @@ final class OperandParser {
     return new Expr.Call(at, "EXTRACT", false, arguments, Expr.Modifiers.NONE, null);
   }
 
-  private SqlType type() {
+  /** A table's column may have a type that a query cannot name. */
+  SqlType columnType() {
+    describesTable = true;
+    return type();
+  }
+
+  SqlType type() {
     int at = tokens.offset();
     if (tokens.accept("ARRAY", "<")) {
       SqlType element = tokens.nested(this::type);
@@ -189,7 +196,7 @@ final class OperandParser {
         Scalar.named(name)
             .filter(named -> !name.equalsIgnoreCase("FLOAT"))
             .orElseThrow(() -> new Mistake(at, "Type not found: " + name));
-    if (Types.isOpaque(type)) {
+    if (Types.isOpaque(type) && !describesTable) {
       throw Mistake.unsupported(at, "The type " + type);
     }
     return type;

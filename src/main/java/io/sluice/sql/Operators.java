@@ -4,14 +4,18 @@ import io.sluice.model.SqlType;
 import io.sluice.model.SqlType.Scalar;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The operators that take more than a look-up in the function table. */
 final class Operators {
   private static final int LONGEST_NESTED_RUN = 32;
+  private static final Set<String> EQUALITIES = Set.of("=", "IN", "IN UNNEST", "IS DISTINCT FROM");
 
   private Operators() {}
 
-  static Term apply(String symbol, List<Term> operands, Analysis analysis) {
+  static Term apply(String symbol, List<Term> written, Analysis analysis) {
+    List<Term> operands =
+        EQUALITIES.contains(symbol) ? QualifiedNames.complete(written, analysis) : written;
     Term first = operands.get(0);
     List<Term> rest = operands.subList(1, operands.size());
     return switch (symbol) {

@@ -14,7 +14,7 @@ final class QueryParser {
   private static final Set<String> DDL =
       Set.of("CREATE", "ALTER", "DROP", "UNDROP", "GRANT", "REVOKE");
   private static final Set<String> SCRIPTING =
-      Set.of("DECLARE", "SET", "BEGIN", "CALL", "EXECUTE", "IF", "LOOP", "WHILE", "FOR", "ASSERT");
+      Set.of("CALL", "EXECUTE", "IF", "LOOP", "WHILE", "FOR", "ASSERT");
   private static final Set<String> AFTER_SELECT_LIST =
       Set.of("FROM", ")", ";", "UNION", "INTERSECT", "EXCEPT", "ORDER", "LIMIT");
 
@@ -32,7 +32,7 @@ final class QueryParser {
     return expressions;
   }
 
-  /** The whole text, which must be one query. */
+  /** A statement, which must be a query. */
   Query statement() {
     String word = tokens.peek().word();
     String kind =
@@ -44,14 +44,7 @@ final class QueryParser {
           tokens.offset(),
           "%s (%s) is not supported: only SELECT can run here".formatted(kind, word));
     }
-    Query query = query();
-    if (tokens.accept(";") && !tokens.atEnd()) {
-      throw Mistake.unsupported(tokens.offset(), "A script of several statements");
-    }
-    if (!tokens.atEnd()) {
-      throw tokens.expected("end of statement");
-    }
-    return query;
+    return query();
   }
 
   Query query() {

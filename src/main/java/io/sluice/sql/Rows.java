@@ -5,13 +5,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A translated query. In its SQL the columns are {@code c1}, {@code c2} and so on.
  *
  * @param valueTable its one column is the row itself, as after {@code SELECT AS STRUCT}
+ * @param compact the same rows as spans, if they can be had so
  */
-record Rows(String sql, List<Output> columns, boolean valueTable) {
+record Rows(
+    String sql, List<Output> columns, boolean valueTable, Series.@Nullable Compact compact) {
+  Rows(String sql, List<Output> columns, boolean valueTable) {
+    this(sql, columns, valueTable, null);
+  }
+
   /** The name is empty if the column has none. */
   record Output(String name, Term term) {}
 
@@ -32,7 +39,9 @@ record Rows(String sql, List<Output> columns, boolean valueTable) {
     List<Term> references = new ArrayList<>();
     for (Output output : columns) {
       Column column = new Column(output.name, output.term.type);
-      references.add(Term.column(alias + "." + columnName(references.size()), column, owner));
+      Term reference = Term.column(alias + "." + columnName(references.size()), column, owner);
+      references.add(
+          QualifiedNames.areIn(output.term) ? reference.with(Term.Trait.QUALIFIED) : reference);
     }
     return references;
   }

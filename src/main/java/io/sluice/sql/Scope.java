@@ -66,7 +66,8 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
   @Nullable Rows definition(String name) {
     for (Scope scope = this; scope != null; scope = scope.outer) {
       if (scope.frame instanceof Definition found && found.name.equalsIgnoreCase(name)) {
-        return new Rows(found.relation, found.rows.columns(), found.rows.valueTable());
+        return new Rows(
+            found.relation, found.rows.columns(), found.rows.valueTable(), found.rows.compact());
       }
     }
     return null;

@@ -21,6 +21,7 @@ final class Selection {
   private final Queries queries;
   private final Query.Select select;
   private final Scope scope;
+  private final Sources sources;
   private final Sources.@Nullable Source source;
   private final List<Output> outputs;
   private final Scope withAliases;
@@ -33,7 +34,11 @@ final class Selection {
     this.select = select;
     Scope own = outer.inSelect(queries.analysis.nextNumber(), select.windows());
     Query.From from = select.from();
-    source = from == null ? null : new Sources(queries, own).source(from, Namespace.EMPTY);
+    sources = new Sources(queries, own);
+    source = from == null ? null : sources.source(from, Namespace.EMPTY);
+    if (!sources.series.isEmpty() && !(from instanceof Query.Joins)) {
+      queries.analysis.soleSeries.put(own.select(), sources.series.get(0));
+    }
     scope = source == null ? own : own.with(source.names());
     outputs =
         new SelectList(queries, scope, source == null ? null : source.names())
@@ -78,16 +83,32 @@ final class Selection {
     if (qualify != null && afterGrouping.stream().noneMatch(term -> term.has(Trait.ANALYTIC))) {
       throw new Mistake("QUALIFY clause requires an analytic function");
     }
+    sources.series.forEach(each -> each.narrow(where));
+    Series series = queries.analysis.soleSeries.get(scope.select());
+    boolean aggregates = grouping.aggregates(afterGrouping);
+    Term filter =
+        series != null && aggregates ? series.aggregate(where, grouping, afterGrouping) : where;
     String sql =
         "SELECT "
             + distinct()
             + Rows.selectList(columns)
             + (source == null ? "" : " FROM " + source.sql().get())
-            + clause(" WHERE ", where)
+            + clause(" WHERE ", filter)
             + grouping.clause()
             + clause(" HAVING ", having)
             + clause(" QUALIFY ", qualify);
-    return finish(sql, sortColumns);
+    Rows rows = finish(sql, sortColumns);
+    return series == null || aggregates || !keepsEachRow(afterGrouping)
+        ? rows
+        : new Rows(rows.sql(), outputs, false, series.project(where, columns));
+  }
+
+  /** Whether each row that passes the WHERE gives one row, whatever the others hold. */
+  private boolean keepsEachRow(List<Term> computed) {
+    return !select.distinct()
+        && select.shape() == Query.Shape.COLUMNS
+        && select.tail().equals(Query.Tail.NONE)
+        && computed.stream().noneMatch(term -> term.has(Trait.ANALYTIC));
   }
 
   private @Nullable Term condition(@Nullable Expr expr, Scope names, UnaryOperator<Term> check) {

@@ -24,6 +24,9 @@ final class Sources {
   /** Ask for the SQL last, when it is known which columns of each table are used. */
   record Source(Namespace names, Supplier<String> sql, boolean array) {}
 
+  /** Those of the items that are series. */
+  final List<Series> series = new ArrayList<>();
+
   private final Queries queries;
   private final Analysis analysis;
   private final Scope scope;
@@ -104,6 +107,10 @@ final class Sources {
   }
 
   private Source table(Table table, String name) {
+    Spans spans = table.spans();
+    if (spans != null) {
+      return derived(Series.rowsOf(table, spans), "", name);
+    }
     String alias = analysis.nextAlias();
     SortedMap<Integer, String> used = new TreeMap<>();
     List<Named> columns = new ArrayList<>();
@@ -112,7 +119,8 @@ final class Sources {
       Supplier<Term> term =
           () -> {
             used.computeIfAbsent(index, i -> read(column) + " AS " + Rows.columnName(i));
-            return Term.column(alias + "." + Rows.columnName(index), column, scope.select());
+            return QualifiedNames.mark(
+                Term.column(alias + "." + Rows.columnName(index), column, scope.select()), table);
           };
       columns.add(new Named(column.name(), term));
     }
@@ -127,7 +135,7 @@ final class Sources {
     return new Source(Namespace.of(new Range(columns, null), name), sql, false);
   }
 
-  private static String read(Column column) {
+  static String read(Column column) {
     return "stored." + DuckDb.name(column.name()) + "::" + DuckDb.typeOf(column.type());
   }
 
@@ -136,7 +144,13 @@ final class Sources {
     List<Term> columns = rows.references(alias, scope.select());
     columns.forEach(analysis::charge);
     Range range = range(rows, columns, Objects.requireNonNullElse(name, ""));
-    return new Source(Namespace.of(range, name), () -> relation + " AS " + alias, false);
+    Series.Compact compact = rows.compact();
+    if (compact == null) {
+      return new Source(Namespace.of(range, name), () -> relation + " AS " + alias, false);
+    }
+    Series item = new Series(compact, alias, columns, analysis);
+    series.add(item);
+    return new Source(Namespace.of(range, name), () -> item.sql() + " AS " + alias, false);
   }
 
   private Source unnest(Query.Unnest unnest, Namespace left) {

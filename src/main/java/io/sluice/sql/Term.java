@@ -33,7 +33,9 @@ final class Term {
     AGGREGATE,
     ANALYTIC,
     SUBQUERY,
-    VOLATILE
+    VOLATILE,
+    /** See {@link QualifiedNames}. */
+    QUALIFIED
   }
 
   static final Term NULL = constant(Form.NULL, "NULL::BIGINT", SqlType.Scalar.INT64, "");

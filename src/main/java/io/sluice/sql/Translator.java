@@ -1,5 +1,6 @@
 package io.sluice.sql;
 
+import io.sluice.model.SqlType;
 import java.util.regex.Pattern;
 
 /** Turns one GoogleSQL query into DuckDB SQL that gives BigQuery's answer, or refuses it. */
@@ -8,6 +9,11 @@ public final class Translator {
       Pattern.compile("\\uFEFF?\\s*+#legacySQL\\b", Pattern.CASE_INSENSITIVE);
 
   private Translator() {}
+
+  /** The type that our own GoogleSQL names, such as {@code ARRAY<INT64>}. */
+  public static SqlType type(String text) {
+    return new QueryParser(new Tokens(text)).expressions().operands.columnType();
+  }
 
   /**
    * Safe to call from any thread.
@@ -20,9 +26,11 @@ public final class Translator {
       if (LEGACY_PREFIX.matcher(text).lookingAt()) {
         throw Mistake.unsupported(text.indexOf('#'), "Legacy SQL");
       }
-      Query query = new QueryParser(new Tokens(text)).statement();
       Analysis analysis = new Analysis(context);
-      Rows rows = new Queries(analysis).query(query, Scope.ROOT);
+      Queries queries = new Queries(analysis);
+      Script script = new Script(new Tokens(text), queries);
+      Query query = script.read();
+      Rows rows = queries.query(query, script.scope());
       try {
         return Results.of(rows, analysis);
       } catch (Mistake mistake) {

@@ -27,7 +27,8 @@ final class CatalogLog {
   private static final String TIMEOUTS = "timeout_changes";
 
   private interface ChangeReader {
-    Event.AdminEvent read(long at, Principal by, ResultSet row) throws SQLException;
+    Event.AdminEvent read(long at, Principal by, Event.Action action, ResultSet row)
+        throws SQLException;
   }
 
   private final Session session;
@@ -115,8 +116,27 @@ final class CatalogLog {
     List<Event.AdminEvent> events = new ArrayList<>();
     read(RESERVATIONS, CatalogLog::reservation, events);
     read(ASSIGNMENTS, CatalogLog::assignment, events);
-    read(TIMEOUTS, CatalogLog::timeout, events);
+    read(TIMEOUTS, (at, by, action, row) -> timeout(at, by, row), events);
     return events;
+  }
+
+  /** Every retained change to reservations and assignments, oldest first, and the options now. */
+  List<Event.AdminEvent> history() throws SQLException {
+    List<Event.AdminEvent> events = new ArrayList<>();
+    readChanges(RESERVATIONS, CatalogLog::reservation, events);
+    readChanges(ASSIGNMENTS, CatalogLog::assignment, events);
+    read(TIMEOUTS, (at, by, action, row) -> timeout(at, by, row), events);
+    return events;
+  }
+
+  /** Differs after any change, and after any is pruned. */
+  List<Long> version() throws SQLException {
+    List<Long> version = new ArrayList<>();
+    for (String table : List.of(RESERVATIONS, ASSIGNMENTS, TIMEOUTS)) {
+      version.add(session.number("SELECT max(position) FROM " + table));
+      version.add(session.number("SELECT count(*) FROM " + table));
+    }
+    return version;
   }
 
   /**
@@ -140,14 +160,24 @@ final class CatalogLog {
       throws SQLException {
     session.query(
         "SELECT * FROM %s WHERE superseded_at IS NULL ORDER BY subject".formatted(table),
-        row ->
-            into.add(
-                reader.read(
-                    row.getLong("changed_at"), new Principal(row.getString("changed_by")), row)));
+        row -> into.add(change(reader, Event.Action.CREATE, row)));
   }
 
-  private static Event.AdminEvent reservation(long at, Principal by, ResultSet row)
+  private void readChanges(String table, ChangeReader reader, List<Event.AdminEvent> into)
       throws SQLException {
+    session.query(
+        "SELECT * FROM %s ORDER BY position".formatted(table),
+        row -> into.add(change(reader, Event.Action.valueOf(row.getString("action")), row)));
+  }
+
+  private static Event.AdminEvent change(ChangeReader reader, Event.Action action, ResultSet row)
+      throws SQLException {
+    return reader.read(
+        row.getLong("changed_at"), new Principal(row.getString("changed_by")), action, row);
+  }
+
+  private static Event.AdminEvent reservation(
+      long at, Principal by, Event.Action action, ResultSet row) throws SQLException {
     ReservationSettings settings =
         new ReservationSettings(
             row.getLong("slot_capacity"),
@@ -159,18 +189,18 @@ final class CatalogLog {
     ReservationId id = ReservationId.parse(row.getString("subject"));
     Reservation reservation =
         new Reservation(id, row.getLong("generation"), settings, row.getLong("created_at"), at);
-    return new Event.ReservationChanged(at, by, Event.Action.CREATE, reservation);
+    return new Event.ReservationChanged(at, by, action, reservation);
   }
 
-  private static Event.AdminEvent assignment(long at, Principal by, ResultSet row)
-      throws SQLException {
+  private static Event.AdminEvent assignment(
+      long at, Principal by, Event.Action action, ResultSet row) throws SQLException {
     Assignment assignment =
         new Assignment(
             new AssignmentId(
                 ReservationId.parse(row.getString("reservation")), row.getString("name")),
             Resource.parse(row.getString("assignee")),
             Assignment.JobType.valueOf(row.getString("job_type")));
-    return new Event.AssignmentChanged(at, by, Event.Action.CREATE, assignment);
+    return new Event.AssignmentChanged(at, by, action, assignment);
   }
 
   private static Event.AdminEvent timeout(long at, Principal by, ResultSet row)

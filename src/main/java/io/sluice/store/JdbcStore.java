@@ -160,6 +160,15 @@ final class JdbcStore implements Store {
   }
 
   @Override
+  public Feed feed() {
+    try {
+      return new Feed(database.connect());
+    } catch (SQLException e) {
+      throw new StoreException("connecting", e);
+    }
+  }
+
+  @Override
   public long freeBytes() {
     try {
       return database.freeBytes();

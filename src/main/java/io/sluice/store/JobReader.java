@@ -66,17 +66,16 @@ final class JobReader {
 
   void forEachUnfinished(Consumer<JobStatus> reader) throws SQLException {
     QueueMoves moves = QueueMoves.read(session);
-    session.query(
-        UNFINISHED,
-        row -> {
-          Job job = job(row);
-          Placement placement = placement(job, row);
-          Progress.Running run = run(row);
-          reader.accept(
-              run == null
-                  ? new JobStatus(job, moves.follow(job, placement), Progress.PENDING)
-                  : new JobStatus(job, placement, run));
-        });
+    session.query(UNFINISHED, row -> reader.accept(unfinished(row, moves)));
+  }
+
+  JobStatus unfinished(ResultSet row, QueueMoves moves) throws SQLException {
+    Job job = job(row);
+    Placement placement = placement(job, row);
+    Progress.Running run = run(row);
+    return run == null
+        ? new JobStatus(job, moves.follow(job, placement), Progress.PENDING)
+        : new JobStatus(job, placement, run);
   }
 
   Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys) throws SQLException {
@@ -110,7 +109,7 @@ final class JobReader {
     return jobs;
   }
 
-  private JobStatus finished(ResultSet row) throws SQLException {
+  JobStatus finished(ResultSet row) throws SQLException {
     Job job = job(row);
     return new JobStatus(job, placement(job, row), ending(row));
   }

@@ -73,6 +73,9 @@ public interface Store extends AutoCloseable {
    */
   boolean prune(long now, int mostJobs);
 
+  /** Opens a feed, which the caller closes. Any thread may call this. */
+  Feed feed();
+
   /** How much more the disk can take. */
   long freeBytes();
 

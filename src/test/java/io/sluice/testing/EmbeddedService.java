@@ -18,9 +18,12 @@ import io.sluice.service.ServiceSettings;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.Store;
 import io.sluice.store.StoreSettings;
+import io.sluice.views.ViewSettings;
+import io.sluice.views.Views;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -31,11 +34,14 @@ public final class EmbeddedService implements AutoCloseable {
 
   public final ManualTime time = new ManualTime();
 
+  private final InstantSource clock = () -> Instant.ofEpochMilli(time.wallMillis());
+  private final Path data;
   private final Supplier<Store> stores;
   private final Results results;
   private final Function<Results, Backend> backends;
   private AdmissionService service;
   private Backend backend;
+  private Views views;
   private QueryService queries;
 
   public EmbeddedService(Path data) {
@@ -59,10 +65,10 @@ public final class EmbeddedService implements AutoCloseable {
       ServiceSettings settings,
       Supplier<Store> stores,
       Function<Results, Backend> backends) {
+    this.data = data;
     this.stores = stores;
     this.backends = backends;
-    results =
-        Results.open(data, () -> Instant.ofEpochMilli(time.wallMillis()), Results.Limits.DEFAULT);
+    results = Results.open(data, clock, Results.Limits.DEFAULT);
     start(settings);
   }
 
@@ -108,17 +114,22 @@ public final class EmbeddedService implements AutoCloseable {
   }
 
   private void start(ServiceSettings settings) {
+    Store store = stores.get();
+    ViewSettings shown =
+        ViewSettings.of(Location.US, settings.engine(), ViewSettings.Limits.defaults());
+    views = new Views(shown, data, store::feed, results, clock);
     service = new AdmissionService(settings, time);
     backend = backends.apply(results);
     QuerySettings defaults =
         new QuerySettings(Location.US, settings.engine().hierarchy().organization());
-    queries = new QueryService(defaults, service, backend, results, time);
-    service.lead(stores.get());
+    queries = new QueryService(defaults, service, backend, views, results, time);
+    service.lead(store);
   }
 
   private void stop() {
     service.close();
     queries.close();
+    views.close();
     backend.close();
   }
 }

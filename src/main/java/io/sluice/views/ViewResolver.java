@@ -1,0 +1,135 @@
+package io.sluice.views;
+
+import io.sluice.model.Hierarchy;
+import io.sluice.model.Location;
+import io.sluice.model.ProjectId;
+import io.sluice.model.Refusal;
+import io.sluice.model.Resource;
+import io.sluice.sql.DuckDb;
+import io.sluice.sql.Spans;
+import io.sluice.sql.Table;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves the names in one query. Every view that the query reads, however deeply, passes through
+ * {@link #find}, which knows the caller, the view and its scope.
+ */
+final class ViewResolver implements Table.Resolver {
+  private static final String SPAN_COLUMNS = "first_second, last_second, horizon, owner, ";
+
+  private final ViewQuery query;
+  private final ViewSettings settings;
+  private final History.Moment moment;
+  private @Nullable Location location;
+
+  ViewResolver(ViewQuery query, ViewSettings settings, History.Moment moment) {
+    this.query = query;
+    this.settings = settings;
+    this.moment = moment;
+    location = query.location();
+  }
+
+  /** Where the query runs: where it was sent, or else where its views are. */
+  Location location() {
+    return Objects.requireNonNullElse(location, settings.defaultLocation());
+  }
+
+  @Override
+  public Optional<Table> find(List<String> parts) {
+    ViewPath path = ViewPath.parse(parts);
+    settleLocation(Objects.requireNonNullElse(path.location(), location()));
+    ProjectId project = Objects.requireNonNullElse(path.project(), query.project());
+    return Optional.of(table(path.view(), project, scope(path.view().reach(), project)));
+  }
+
+  @Override
+  public String qualify(String name) {
+    List<String> candidates = moment.catalog().labelsOf(name, location());
+    if (candidates.size() > 1) {
+      throw new Refusal(
+          Refusal.Kind.INVALID_QUERY,
+          "The reservation name %s is ambiguous. Compare reservation_id with one of %s."
+              .formatted(Refusal.quote(name), String.join(", ", candidates)));
+    }
+    return candidates.isEmpty() ? name : candidates.get(0);
+  }
+
+  private void settleLocation(Location named) {
+    if (location != null && !location.equals(named)) {
+      throw new Refusal(
+          Refusal.Kind.INVALID_QUERY,
+          "The query runs in location %s, so it cannot read a view in %s."
+              .formatted(location, named));
+    }
+    location = named;
+  }
+
+  /** What the view shows all of. A project that is in no folder stands in for one. */
+  private Resource scope(View.Reach reach, ProjectId project) {
+    Hierarchy hierarchy = settings.hierarchy();
+    return switch (reach) {
+      case USER, PROJECT -> project;
+      case FOLDER ->
+          Objects.<Resource>requireNonNullElse(hierarchy.folderOfProject().get(project), project);
+      case ORGANIZATION -> hierarchy.organization();
+    };
+  }
+
+  private Table table(View view, ProjectId project, Resource scope) {
+    Definition definition = Definition.of(view.kind());
+    boolean timeline = view.kind() == View.Kind.JOBS_TIMELINE;
+    UnaryOperator<String> holes =
+        hole ->
+            switch (hole) {
+              case "scope" -> filter(view.reach(), scope);
+              case "project" -> DuckDb.string(project.id());
+              case "now" -> moment.now() + "::BIGINT";
+              case "place" -> settings.slotsPerJob() + "::BIGINT";
+              case "committed" -> settings.committedSlots() + "::BIGINT";
+              case "folders" -> folderNumbers();
+              case "options" ->
+                  Options.rows(moment.catalog(), settings.hierarchy().lineage(scope), location());
+              default -> throw new IllegalStateException("Unknown hole $" + hole);
+            };
+    return new Table(
+        definition.relation(view.reach(), timeline ? SPAN_COLUMNS : "", holes),
+        definition.columns(view.reach()),
+        timeline ? new Spans("period_start", "job_id", !(scope instanceof ProjectId)) : null,
+        Set.of("reservation_id"));
+  }
+
+  private String filter(View.Reach reach, Resource scope) {
+    StringJoiner filter = new StringJoiner(" AND ");
+    filter.add("location = " + DuckDb.string(location().name()));
+    if (scope instanceof ProjectId project) {
+      filter.add("project = " + DuckDb.string(project.id()));
+    } else if (scope instanceof Resource.Folder folder) {
+      filter.add(isIn(folder));
+    }
+    if (reach == View.Reach.USER) {
+      filter.add("creator = " + DuckDb.string(query.by().name()));
+    }
+    return filter.toString();
+  }
+
+  private String folderNumbers() {
+    return settings.hierarchy().folderOfProject().values().stream()
+        .distinct()
+        .map(folder -> "WHEN %s THEN [%s] ".formatted(isIn(folder), folder.number()))
+        .collect(Collectors.joining("", "CASE WHEN false THEN NULL ", "ELSE []::BIGINT[] END"));
+  }
+
+  private String isIn(Resource.Folder folder) {
+    return settings.hierarchy().folderOfProject().entrySet().stream()
+        .filter(member -> member.getValue().equals(folder))
+        .map(member -> DuckDb.string(member.getKey().id()))
+        .collect(Collectors.joining(", ", "project IN (", ")"));
+  }
+}
