@@ -109,6 +109,7 @@ final class Server implements AutoCloseable {
         ViewSettings.of(
             configuration.defaultLocation(),
             configuration.engine(),
+            admission.access(),
             ViewSettings.Limits.defaults());
     Views views =
         own(new Views(shown, data, store::feed, results, InstantSource.system()), Views::close);

@@ -42,6 +42,9 @@ final class Mistake extends RuntimeException {
     } catch (Mistake mistake) {
       throw mistake.orAt(offset);
     } catch (Refusal refusal) {
+      if (refusal.kind() == Refusal.Kind.ACCESS_DENIED) {
+        throw refusal;
+      }
       throw new Mistake(offset, refusal.getMessage().replaceFirst("\\.$", ""));
     }
   }

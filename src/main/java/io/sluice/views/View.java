@@ -1,5 +1,6 @@
 package io.sluice.views;
 
+import io.sluice.access.Permission;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -45,6 +46,18 @@ record View(Kind kind, Reach reach) {
         }
       }
     }
+  }
+
+  /** What reading the view takes, on the resource that it shows. */
+  Permission permission() {
+    return switch (kind) {
+      case JOBS, JOBS_TIMELINE ->
+          reach == Reach.USER ? Permission.JOBS_LIST : Permission.JOBS_LIST_ALL;
+      case RESERVATIONS, RESERVATIONS_TIMELINE, RESERVATION_CHANGES -> Permission.RESERVATIONS_LIST;
+      case ASSIGNMENTS, ASSIGNMENT_CHANGES -> Permission.ASSIGNMENTS_LIST;
+      case PROJECT_OPTIONS, ORGANIZATION_OPTIONS, EFFECTIVE_PROJECT_OPTIONS ->
+          Permission.CONFIG_GET;
+    };
   }
 
   static Optional<View> named(String name) {

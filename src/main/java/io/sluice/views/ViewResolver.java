@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves the names in one query. Every view that the query reads, however deeply, passes through
- * {@link #find}, which knows the caller, the view and its scope.
+ * {@link #find}, which checks the caller's permission on its scope.
  */
 final class ViewResolver implements Table.Resolver {
   private static final String SPAN_COLUMNS = "first_second, last_second, horizon, owner, ";
@@ -46,7 +46,9 @@ final class ViewResolver implements Table.Resolver {
     ViewPath path = ViewPath.parse(parts);
     settleLocation(Objects.requireNonNullElse(path.location(), location()));
     ProjectId project = Objects.requireNonNullElse(path.project(), query.project());
-    return Optional.of(table(path.view(), project, scope(path.view().reach(), project)));
+    Resource scope = scope(path.view().reach(), project);
+    settings.access().require(query.by(), path.view().permission(), scope);
+    return Optional.of(table(path.view(), project, scope));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.sluice.views;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.sluice.access.Access;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.Hierarchy;
 import io.sluice.model.Location;
@@ -16,6 +17,7 @@ import java.time.Duration;
 public record ViewSettings(
     Location defaultLocation,
     Hierarchy hierarchy,
+    Access access,
     int slotsPerJob,
     int committedSlots,
     Limits limits) {
@@ -39,8 +41,14 @@ public record ViewSettings(
     }
   }
 
-  public static ViewSettings of(Location defaultLocation, EngineSettings engine, Limits limits) {
+  public static ViewSettings of(
+      Location defaultLocation, EngineSettings engine, Access access, Limits limits) {
     return new ViewSettings(
-        defaultLocation, engine.hierarchy(), engine.slotsPerJob(), engine.committedSlots(), limits);
+        defaultLocation,
+        engine.hierarchy(),
+        access,
+        engine.slotsPerJob(),
+        engine.committedSlots(),
+        limits);
   }
 }

@@ -116,7 +116,8 @@ public final class EmbeddedService implements AutoCloseable {
   private void start(ServiceSettings settings) {
     Store store = stores.get();
     ViewSettings shown =
-        ViewSettings.of(Location.US, settings.engine(), ViewSettings.Limits.defaults());
+        ViewSettings.of(
+            Location.US, settings.engine(), settings.access(), ViewSettings.Limits.defaults());
     views = new Views(shown, data, store::feed, results, clock);
     service = new AdmissionService(settings, time);
     backend = backends.apply(results);

@@ -2,6 +2,7 @@ package io.sluice.views;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.access.Access;
 import io.sluice.model.Location;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QuerySpec;
@@ -163,7 +164,7 @@ class RewritesTest {
     ViewResolver views =
         new ViewResolver(
             new ViewQuery(Scene.ANN, new ProjectId("my-proj"), null, QuerySpec.of(sql)),
-            ViewSettings.of(Location.US, Scene.ENGINE, ViewSettings.Limits.defaults()),
+            ViewSettings.of(Location.US, Scene.ENGINE, Access.OPEN, ViewSettings.Limits.defaults()),
             new History.Moment(0, CatalogHistory.EMPTY));
     return Translator.translate(sql, new QueryContext(views, List.of(), List.of(), Instant.EPOCH))
         .sql();

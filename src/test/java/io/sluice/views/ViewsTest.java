@@ -4,6 +4,7 @@ import static io.sluice.testing.Fixtures.refusalOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.access.Access;
 import io.sluice.backend.Results;
 import io.sluice.model.JobError;
 import io.sluice.model.JobState;
@@ -164,7 +165,7 @@ class ViewsTest {
         };
     return own(
         new Views(
-            ViewSettings.of(Location.US, Scene.ENGINE, limits),
+            ViewSettings.of(Location.US, Scene.ENGINE, Access.OPEN, limits),
             data,
             feeds,
             results,
