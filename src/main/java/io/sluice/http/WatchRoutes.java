@@ -1,5 +1,7 @@
 package io.sluice.http;
 
+
+
 import io.sluice.access.Access;
 import io.sluice.http.operations.OperationsApi;
 import io.sluice.http.pages.Pages;
@@ -20,7 +22,7 @@ final class WatchRoutes {
         new ArrayList<>(new OperationsApi(watch::isReady, access, telemetry).routes());
     if (!exposed) {
       routes.addAll(new WatchedPoolApi(watch, access).routes());
-      routes.addAll(Pages.routes());
+      routes.add(Pages.frontOfWatch());
     }
     return new Routes(routes);
   }

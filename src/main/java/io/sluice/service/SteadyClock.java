@@ -1,16 +1,18 @@
 package io.sluice.service;
 
-/** The engine's time: the wall clock, except that it carries on when that is set back. */
-final class SteadyClock {
+
+
+/** The wall clock, except that it carries on when that is set back. Confined to one thread. */
+public final class SteadyClock {
   private final TimeSource source;
   private long offset;
 
-  SteadyClock(TimeSource source, long notBefore) {
+  public SteadyClock(TimeSource source, long notBefore) {
     this.source = source;
     offset = notBefore - source.monotonicMillis();
   }
 
-  long now() {
+  public long now() {
     // Wall clock first: a pause between the two readings must not look like a step forward.
     long wall = source.wallMillis();
     long monotonic = source.monotonicMillis();

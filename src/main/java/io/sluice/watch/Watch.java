@@ -1,5 +1,8 @@
 package io.sluice.watch;
 
+import io.sluice.service.SteadyClock;
+
+
 import io.sluice.service.TimeSource;
 import io.sluice.stats.Snapshot;
 import io.sluice.watch.google.Credentials;
@@ -29,7 +32,7 @@ public final class Watch implements AutoCloseable {
   private final CompletableFuture<Void> broken = new CompletableFuture<>();
   private final Watcher watcher;
   private volatile boolean ready;
-  private long clockOffset = Long.MIN_VALUE;
+  private final SteadyClock clock = new SteadyClock(TimeSource.SYSTEM, 0);
 
   private Watch(
       WatchSettings settings, WatchSettings.Given given, Credentials credentials, String version) {
@@ -45,7 +48,7 @@ public final class Watch implements AutoCloseable {
             settings,
             given,
             transport,
-            this::now,
+            clock::now,
             message -> LOG.log(System.Logger.Level.WARNING, message));
   }
 
@@ -94,13 +97,7 @@ public final class Watch implements AutoCloseable {
     ready = watcher.isReady();
   }
 
-  /** The time of day, except that it carries on when that is set back. */
-  private long now() {
-    long wall = System.currentTimeMillis();
-    long monotonic = TimeSource.SYSTEM.monotonicMillis();
-    clockOffset = Math.max(clockOffset, wall - monotonic);
-    return monotonic + clockOffset;
-  }
+  
 
   private Runnable guarded(Runnable work) {
     return () -> {

@@ -1,5 +1,7 @@
 package io.sluice.http.pages;
 
+
+
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.http.wire.Answer;
@@ -19,12 +21,18 @@ public final class Pages {
           "Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'",
           "X-Content-Type-Options", "nosniff");
 
+  private static final String HTML = "text/html; charset=utf-8";
+
   private Pages() {}
 
   public static List<Route> routes() {
     return List.of(
-        file("/", "index.html", "text/html; charset=utf-8"),
+        file("/", "index.html", HTML),
         file("/api/v1/openapi.yaml", "openapi.yaml", "application/yaml"));
+  }
+
+  public static Route frontOfWatch() {
+    return file("/", "watch.html", HTML);
   }
 
   private static Route file(String path, String name, String contentType) {
