@@ -48,6 +48,19 @@ final class Server implements AutoCloseable {
     this.out = out;
     Logging.start(options.verbosity());
     Signal.trapAll(signalled::complete);
+    Thread.setDefaultUncaughtExceptionHandler(Server::threadDied);
+  }
+
+  /** Out of memory, a process may be too broken to stop by itself, and then nothing restarts it. */
+  private static void threadDied(Thread thread, Throwable cause) {
+    try {
+      System.getLogger(Server.class.getName())
+          .log(System.Logger.Level.ERROR, "Thread " + thread.getName() + " died", cause);
+    } finally {
+      if (cause instanceof OutOfMemoryError) {
+        Runtime.getRuntime().halt(1);
+      }
+    }
   }
 
   /** A data folder that goes when this server closes. */

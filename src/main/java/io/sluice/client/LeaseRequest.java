@@ -1,12 +1,12 @@
 package io.sluice.client;
 
+import io.sluice.model.GeneratedIds;
 import io.sluice.model.JobKey;
 import io.sluice.model.Labels;
 import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +27,8 @@ public record LeaseRequest(
 
   /** An id that no other client picks. It starts with the time, which the store indexes cheaply. */
   public static JobKey newKey(ProjectId project) {
-    HexFormat hex = HexFormat.of();
-    return new JobKey(
-        project,
-        String.join(
-            "_",
-            "run",
-            hex.toHexDigits(System.currentTimeMillis(), 11),
-            hex.toHexDigits(ProcessHandle.current().pid(), 6),
-            hex.toHexDigits(ThreadLocalRandom.current().nextLong())));
+    // Processes that start together seed their generators from much the same time.
+    long bits = ThreadLocalRandom.current().nextLong() ^ ProcessHandle.current().pid();
+    return new JobKey(project, GeneratedIds.of(System.currentTimeMillis(), bits));
   }
 }

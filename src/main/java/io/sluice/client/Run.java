@@ -93,9 +93,12 @@ public final class Run {
       }
       signals.clear();
       int status = command.stop(pace.grace());
-      boolean failed = stoppedFor == null && status != 0;
+      if (stoppedFor != null) {
+        // Many programs exit with 0 when told to stop, and a script must not take that for success.
+        return new Outcome(status == 0 ? Signal.TERM.exitStatus() : status, stoppedFor);
+      }
       return new Outcome(
-          status, failed ? "The command exited with status " + status + "." : stoppedFor);
+          status, status == 0 ? null : "The command exited with status " + status + ".");
     } catch (ProcessTree.NotStarted e) {
       notices.say(String.valueOf(e.getMessage()));
       return new Outcome(e.status(), e.getMessage());

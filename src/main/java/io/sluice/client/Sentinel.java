@@ -11,12 +11,23 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>It tells a signal for the whole group, such as a terminal's Ctrl-C, from one for this
  *       process alone: only the first kills it too.
- *   <li>It ends the command if this process is killed, which closes its input. The command would
- *       otherwise run on in a place that nobody renews.
+ *   <li>It ends the command and its descendants if this process is killed, which closes its input.
+ *       They would otherwise run on in a place that nobody renews.
  * </ul>
  */
 final class Sentinel {
   private static final long DEATH_MS = 100;
+  private static final String END_TREE_AT_END_OF_INPUT =
+      """
+      read -r _ || kill "$1" $(ps -A -o pid= -o ppid= | awk -v root="$1" '
+        { parent[$1] = $2 }
+        END {
+          for (pid in parent) {
+            for (up = parent[pid]; up != root && up > 1 && (up in parent); up = parent[up]) {}
+            if (up == root) print pid
+          }
+        }')
+      """;
 
   private final long commandPid;
   private @Nullable Process shell;
@@ -28,7 +39,7 @@ final class Sentinel {
 
   private static @Nullable Process post(long commandPid) {
     try {
-      return Shell.script("read -r _ || kill \"$1\"", Long.toString(commandPid)).start();
+      return Shell.script(END_TREE_AT_END_OF_INPUT, Long.toString(commandPid)).start();
     } catch (IOException noShell) {
       return null;
     }

@@ -52,7 +52,7 @@ final class Jobs {
   }
 
   void start(LiveJob job) {
-    job.setRun(job.job(), new Progress.Running(step.now, 1, null));
+    job.setRun(new Progress.Running(step.now, 1, null));
     job.queue().pool.run(job, ++turns, step.now);
     // Starting answers the holder's open poll, so its silence counts from now at the latest.
     job.leaseExpiresAt = Math.min(job.leaseExpiresAt, job.expiryAfter(step.now));
@@ -73,7 +73,7 @@ final class Jobs {
     if (run == null) {
       end(job, reason, null);
     } else if (run.stopping() == null) {
-      job.setRun(job.job(), new Progress.Running(run.startedAt(), run.tries(), reason));
+      job.setRun(new Progress.Running(run.startedAt(), run.tries(), reason));
       refile(job);
       step.emit(new Event.JobStopping(step.now, job.status()));
     }
@@ -132,7 +132,7 @@ final class Jobs {
   private void addRunning(Job job, Pool pool, Progress.Running run, long turn) {
     ProjectQueue queue = pools.open(job.request().regionalProject(), pool, job.sequence());
     LiveJob live = new LiveJob(job, queue.running);
-    live.setRun(job, run);
+    live.setRun(run);
     pool.run(live, turn, step.now);
     register(live);
   }

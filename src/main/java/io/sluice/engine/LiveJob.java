@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An unfinished job. There may be a million, and collecting and fetching them is most of the
- * engine's work, so one that waits is this object and its id: its {@link Job} is made on demand.
+ * engine's work, so each is this object and its id: its {@link Job} is made on demand.
  */
 final class LiveJob {
 
@@ -41,8 +41,7 @@ final class LiveJob {
   private final long jobDeadline;
   private final @Nullable TraceContext trace;
 
-  // Null while it waits. A running job never changes its pool.
-  private @Nullable JobStatus running;
+  private Progress.@Nullable Running running;
 
   LiveJob(Job job, JobList list) {
     JobRequest request = job.request();
@@ -68,9 +67,6 @@ final class LiveJob {
   }
 
   Job job() {
-    if (running != null) {
-      return running.job();
-    }
     RegionalProject project = queue().tenant.id;
     long jobTimeoutMs = jobDeadline == Job.NEVER ? 0 : jobDeadline - createdAt;
     JobRequest request =
@@ -86,18 +82,17 @@ final class LiveJob {
   }
 
   JobStatus status() {
-    return running == null
-        ? new JobStatus(job(), queue().pool.placement, Progress.PENDING)
-        : running;
+    return new JobStatus(
+        job(), queue().pool.placement, running == null ? Progress.PENDING : running);
   }
 
   /** Null while it waits. */
   Progress.@Nullable Running run() {
-    return running == null ? null : running.run();
+    return running;
   }
 
-  void setRun(Job job, Progress.Running run) {
-    running = new JobStatus(job, queue().pool.placement, run);
+  void setRun(Progress.Running run) {
+    running = run;
   }
 
   @Nullable EndReason stopping() {

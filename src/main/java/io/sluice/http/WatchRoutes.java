@@ -1,7 +1,5 @@
 package io.sluice.http;
 
-
-
 import io.sluice.access.Access;
 import io.sluice.http.operations.OperationsApi;
 import io.sluice.http.pages.Pages;

@@ -57,11 +57,11 @@ final class Leadership {
   }
 
   private void work(CompletableFuture<Void> ended) {
-    writer.run();
     try {
+      writer.run();
       committer.finish();
       history.finish();
-    } catch (InterruptedException e) {
+    } catch (InterruptedException | RuntimeException | Error e) {
       fail(e);
     } finally {
       store.close();

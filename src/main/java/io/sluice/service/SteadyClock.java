@@ -1,7 +1,5 @@
 package io.sluice.service;
 
-
-
 /** The wall clock, except that it carries on when that is set back. Confined to one thread. */
 public final class SteadyClock {
   private final TimeSource source;

@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileStore;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,11 @@ final class SqliteFolder implements Database {
   private final Path folder;
   private final FileChannel lock;
 
-  private SqliteFolder(Path folder, FileChannel lock) {
+  // Found once, since finding it takes a file descriptor, and under load there may be none.
+  private final FileStore disk;
+
+  private SqliteFolder(Path folder, FileChannel lock, FileStore disk) {
+    this.disk = disk;
     this.folder = folder;
     this.lock = lock;
   }
@@ -30,6 +35,7 @@ final class SqliteFolder implements Database {
     Path folder = data.toAbsolutePath().normalize();
     try {
       Files.createDirectories(folder);
+      FileStore disk = Files.getFileStore(folder);
       FileChannel channel =
           FileChannel.open(
               folder.resolve("sluice.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -40,7 +46,7 @@ final class SqliteFolder implements Database {
             "The data folder %s is in use by another Sluice process. Stop it, or choose another folder with --data."
                 .formatted(folder));
       }
-      return new SqliteFolder(folder, channel);
+      return new SqliteFolder(folder, channel, disk);
     } catch (IOException e) {
       throw new Refusal(
           Refusal.Kind.FAILED_PRECONDITION,
@@ -99,7 +105,7 @@ final class SqliteFolder implements Database {
 
   @Override
   public long freeBytes() throws IOException {
-    return Files.getFileStore(folder).getUsableSpace();
+    return disk.getUsableSpace();
   }
 
   @Override

@@ -1,8 +1,6 @@
 package io.sluice.watch;
 
 import io.sluice.service.SteadyClock;
-
-
 import io.sluice.service.TimeSource;
 import io.sluice.stats.Snapshot;
 import io.sluice.watch.google.Credentials;
@@ -96,8 +94,6 @@ public final class Watch implements AutoCloseable {
     watcher.advance();
     ready = watcher.isReady();
   }
-
-  
 
   private Runnable guarded(Runnable work) {
     return () -> {

@@ -224,8 +224,8 @@ class RunIT {
   }
 
   @Test
-  void cancellingARunningJobStopsItsCommandAndDescendants() {
-    Child run = service.run("cancelled", "sleep 600 & echo ready $!; wait");
+  void cancellingARunningJobStopsItsCommandAndDescendantsAndIsNeverASuccess() {
+    Child run = service.run("cancelled", "trap 'exit 0' TERM; sleep 600 & echo ready $!; wait");
     long sleeper = Long.parseLong(run.awaitOutput(READY).group(1));
 
     service.post("cancelled", "cancel");
@@ -254,8 +254,8 @@ class RunIT {
   }
 
   @Test
-  void killingRunItselfEndsTheCommand() {
-    Child run = service.run("orphan", "echo ready $$; exec sleep 600");
+  void killingRunItselfEndsTheCommandAndItsDescendants() {
+    Child run = service.run("orphan", "(sleep 600 & echo ready $!; wait) & wait");
     long sleeper = Long.parseLong(run.awaitOutput(READY).group(1));
     await().atMost(Child.PATIENCE).until(() -> run.process().children().count() == 2);
 

@@ -107,6 +107,8 @@ class ReservationApiTest {
         Map.ofEntries(
             Map.entry("{'max_slots':'100'}", "maxSlots is not supported"),
             Map.entry("{'scalingMode':'ALL_SLOTS'}", "scalingMode is not supported"),
+            Map.entry("{'target_job_concurrency':2}", "this API calls it concurrency"),
+            Map.entry("{'autoscaleMaxSlots':50}", "this API calls it autoscale.maxSlots"),
             Map.entry("{'scalingMode':1}", "scalingMode is not supported"),
             Map.entry(
                 "{'schedulingPolicy':{'concurrency':2}}", "schedulingPolicy is not supported"),

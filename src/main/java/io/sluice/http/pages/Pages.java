@@ -1,7 +1,5 @@
 package io.sluice.http.pages;
 
-
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.http.wire.Answer;

@@ -21,6 +21,9 @@ record Unsupported(String field, String instead) {
 
   static final List<Unsupported> OF_RESERVATION =
       List.of(
+          // Not Google's fields, but their names in bq, the DDL and our configuration file.
+          new Unsupported("targetJobConcurrency", "this API calls it concurrency"),
+          new Unsupported("autoscaleMaxSlots", "this API calls it autoscale.maxSlots"),
           new Unsupported("maxSlots", USE_AUTOSCALE),
           new Unsupported("scalingMode", USE_AUTOSCALE),
           SCHEDULING_POLICY,
