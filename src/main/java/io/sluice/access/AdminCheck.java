@@ -55,9 +55,8 @@ record AdminCheck(Access access, Principal by, Catalog catalog) {
    */
   private void onAssignment(AssignmentId id, List<Permission> onAssignee) {
     onAdminProject(ASSIGNMENTS_DELETE, id.reservation());
-    assignmentsOf(id.reservation())
-        .filter(each -> each.id().equals(id))
-        .findAny()
+    catalog
+        .assignment(id)
         .ifPresent(found -> onAssignee.forEach(each -> access.require(by, each, found.assignee())));
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.access;
 
 import io.sluice.model.Assignment;
+import io.sluice.model.AssignmentId;
 import io.sluice.model.Catalog;
 import io.sluice.model.Location;
 import io.sluice.model.Placement;
@@ -26,6 +27,12 @@ record GuardedCatalog(Access access, Principal by, Catalog catalog) implements C
   public List<Reservation> reservations(RegionalProject admin) {
     access.require(by, Permission.RESERVATIONS_LIST, admin.project());
     return catalog.reservations(admin);
+  }
+
+  @Override
+  public Optional<Assignment> assignment(AssignmentId id) {
+    access.require(by, Permission.ASSIGNMENTS_LIST, id.reservation().project());
+    return catalog.assignment(id);
   }
 
   @Override

@@ -115,7 +115,8 @@ final class CatalogState implements Catalog {
     return Optional.ofNullable(timeouts.get(option));
   }
 
-  Optional<Assignment> assignment(AssignmentId id) {
+  @Override
+  public Optional<Assignment> assignment(AssignmentId id) {
     return Optional.ofNullable(assignments.get(id.reservation().admin())).map(all -> all.get(id));
   }
 

@@ -7,6 +7,7 @@ import io.sluice.http.wire.JsonReader;
 import io.sluice.model.Refusal;
 import io.sluice.query.Queries;
 import io.sluice.service.Admission;
+import io.sluice.service.Workers;
 import io.sluice.telemetry.Telemetry;
 import io.sluice.watch.Watch;
 import io.vertx.core.Future;
@@ -15,6 +16,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -23,21 +25,26 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The listening server. */
 public final class ApiServer implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(2);
+  private static final Duration SWEEP = Duration.ofSeconds(1);
   private static final Duration RENEWAL_CHECK = Duration.ofMinutes(1);
-  // Workers only inflate, parse and render. Few of them also means few large trees in memory.
+  // Vert.x's workers only render. Few of them also means few large answers in memory.
   private static final int WORKERS = 2;
 
   private final Vertx vertx;
   private final HttpServer server;
+  private final Workers parsers;
   private final URI url;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private ApiServer(Vertx vertx, HttpServer server, HttpSettings settings) {
+  private ApiServer(Vertx vertx, HttpServer server, Workers parsers, HttpSettings settings) {
+    this.parsers = parsers;
     this.vertx = vertx;
     this.server = server;
     this.url =
@@ -68,21 +75,39 @@ public final class ApiServer implements AutoCloseable {
     InetSocketAddress address = requireUsable(settings);
     HttpServerOptions options = serverOptions(settings.tls());
     Vertx vertx = Vertx.vertx(vertxOptions());
-    Gate gate = new Gate(vertx, settings);
+    HttpLimits limits = settings.limits();
+    // One thread, so that there is one large tree of JSON in memory at a time.
+    Workers parsers = new Workers("parsing", 1, 2 * limits.connections());
+    Site site =
+        new Site(
+            new Gate(vertx, settings),
+            routes,
+            Allowance.Supply.of(limits),
+            parsers,
+            limits.clientTimeout(),
+            telemetry);
+    Connections connections = new Connections(limits);
+    BiConsumer<HttpServerRequest, Consumer<Exchange>> begin =
+        (http, how) -> {
+          Connection connection = connections.find(http.connection());
+          if (connection != null) {
+            how.accept(new Exchange(site, vertx.getOrCreateContext(), connection, http));
+          }
+        };
     HttpServer server =
         vertx
             .createHttpServer(options)
             .exceptionHandler(failedHandshake -> {})
-            // A connection that breaks is the client's affair, and not worth a line in the log.
-            .connectionHandler(connection -> connection.exceptionHandler(broken -> {}))
-            .requestHandler(http -> new Exchange(vertx, http, telemetry).serve(gate, routes))
-            .invalidRequestHandler(http -> new Exchange(vertx, http, telemetry).refuseUnreadable());
+            .connectionHandler(connections::accept)
+            .requestHandler(http -> begin.accept(http, Exchange::serve))
+            .invalidRequestHandler(http -> begin.accept(http, Exchange::refuseUnreadable));
     try {
       join(server.listen(SocketAddress.inetSocketAddress(address)));
     } catch (CompletionException e) {
       join(vertx.close());
       throw cannotBind(listen, requireNonNull(e.getCause()));
     }
+    vertx.setPeriodic(SWEEP.toMillis(), tick -> connections.sweep());
     if (settings.tls() != null) {
       CertificateRenewal renewal = new CertificateRenewal(vertx, server, settings.tls());
       vertx.setPeriodic(RENEWAL_CHECK.toMillis(), tick -> renewal.check());
@@ -94,7 +119,7 @@ public final class ApiServer implements AutoCloseable {
     }
     // The JSON parser is slow to load. Here that delays neither the start nor the event loop.
     vertx.executeBlocking(() -> JsonReader.object(new byte[] {'{', '}'}), false);
-    return new ApiServer(vertx, server, settings);
+    return new ApiServer(vertx, server, parsers, settings);
   }
 
   /** Where the server is, with the port that it really has. */
@@ -107,6 +132,7 @@ public final class ApiServer implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       join(server.shutdown(GRACE));
+      parsers.close();
       join(vertx.close());
     }
   }

@@ -1,5 +1,6 @@
 package io.sluice.http;
 
+import io.netty.handler.codec.http.HttpMessageDecoderResult;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.sluice.http.wire.Answer;
@@ -11,81 +12,62 @@ import io.sluice.http.wire.RequestPath;
 import io.sluice.http.wire.Route;
 import io.sluice.model.Principal;
 import io.sluice.model.Refusal;
-import io.sluice.telemetry.Telemetry;
+import io.sluice.service.Workers;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.http.HttpServerResponse;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** One request, from its first line to its answer. Confined to the event loop. */
+/** One request, from its first line until its answer is known. Confined to the event loop. */
 final class Exchange {
   static final int LONGEST_REQUEST_LINE = 8 * 1024;
   static final int LARGEST_HEADERS = 32 * 1024;
 
-  private static final System.Logger LOG = System.getLogger(Exchange.class.getName());
   private static final CharSequence METHOD_OVERRIDE =
       HttpHeaders.createOptimized("x-http-method-override");
-  private static final String NO_ROUTE = "unmatched";
-  private static final int CLIENT_LEFT = 499;
-  private static final long DRAIN_MS = 5_000;
 
+  private final Site site;
   private final Context loop;
+  private final Connection connection;
   private final HttpServerRequest http;
-  private final Telemetry telemetry;
-  private final long startedAt = System.nanoTime();
-  private @Nullable Route route;
+  private final Responder responder;
+  private final int headBytes;
 
-  Exchange(Vertx vertx, HttpServerRequest http, Telemetry telemetry) {
-    this.loop = vertx.getOrCreateContext();
+  Exchange(Site site, Context loop, Connection connection, HttpServerRequest http) {
+    this.site = site;
+    this.loop = loop;
+    this.connection = connection;
     this.http = http;
-    this.telemetry = telemetry;
+    responder = new Responder(loop, connection, http, site.telemetry());
+    headBytes =
+        http.decoderResult() instanceof HttpMessageDecoderResult head
+            ? head.totalSize() + 2 * http.headers().size()
+            : 0;
+    connection.headRead(headBytes, () -> responder.fail(ApiError.slowBody(site.clientTimeout())));
   }
 
-  void serve(Gate gate, Routes routes) {
+  void serve() {
     try {
-      Future<Principal> caller = gate.identify(http);
+      connection.requireWithinLimit();
+      Future<Principal> caller = site.gate().identify(http);
       if (caller.isComplete()) {
-        route(caller, routes);
+        route(caller);
       } else {
         http.pause();
         caller.onComplete(
             known -> {
-              route(known, routes);
+              route(known);
               http.resume();
             });
       }
     } catch (RuntimeException e) {
-      fail(e);
-    }
-  }
-
-  private void route(AsyncResult<Principal> identified, Routes routes) {
-    try {
-      RequestPath path = RequestPath.parse(Objects.requireNonNullElse(http.path(), ""));
-      if (identified.failed() && !routes.isPublic(method(), path)) {
-        fail(identified.cause());
-        return;
-      }
-      Principal caller = identified.otherwise(Principal.ANONYMOUS).result();
-      Route found = routes.find(method(), path);
-      route = found;
-      Query query = Query.parse(http.query());
-      RequestBody.read(
-          http,
-          loop,
-          body -> call(found, new Request(caller, found.path(), path, query, http.headers(), body)),
-          this::fail);
-    } catch (RuntimeException e) {
-      fail(e);
+      responder.fail(e);
     }
   }
 
@@ -100,8 +82,39 @@ final class Exchange {
     } else {
       error = ApiError.malformed(cause);
     }
-    send(error.reply());
+    responder.send(error.reply());
     http.connection().close();
+  }
+
+  private void route(AsyncResult<Principal> identified) {
+    if (responder.isOver()) {
+      return;
+    }
+    try {
+      RequestPath path = RequestPath.parse(Objects.requireNonNullElse(http.path(), ""));
+      if (identified.failed() && !site.routes().isPublic(method(), path)) {
+        responder.fail(identified.cause());
+        return;
+      }
+      Principal caller = identified.otherwise(Principal.ANONYMOUS).result();
+      Route route = site.routes().find(method(), path);
+      Allowance allowance =
+          new Allowance(site.supply(), caller, route.path().find("project", path), headBytes);
+      responder.routed(route, allowance);
+      Query query = Query.parse(http.query());
+      new RequestBody(
+              http,
+              loop,
+              connection,
+              allowance,
+              site.parsers(),
+              route.isPublic() ? RequestBody.LARGEST_WITHOUT_TOKEN : RequestBody.LARGEST)
+          .read()
+          .map(body -> new Request(caller, route.path(), path, query, http.headers(), body))
+          .onComplete(request -> call(route, request, allowance), responder::fail);
+    } catch (RuntimeException e) {
+      responder.fail(e);
+    }
   }
 
   private HttpMethod method() {
@@ -118,98 +131,67 @@ final class Exchange {
     return sent.equals(HttpMethod.HEAD) ? HttpMethod.GET : sent;
   }
 
-  private void call(Route found, Request request) {
+  private void call(Route route, Request request, Allowance allowance) {
     try {
-      follow(found.endpoint().apply(request));
+      if (route.waits().test(request)) {
+        allowance.requirePoll();
+      }
+      Answer<?> answer = route.endpoint().apply(request);
+      if (answer.kind().isPoll()) {
+        http.headers().clear();
+        // A large query stays in memory until it is planned, so its claim must outlast its client.
+        if (!answer.kind().isLarge() || !allowance.holdsMemory()) {
+          cancelIfClientLeaves(answer.result());
+        }
+      }
+      follow(answer);
     } catch (RuntimeException e) {
-      fail(e);
+      responder.fail(e);
+    }
+  }
+
+  private void cancelIfClientLeaves(CompletableFuture<?> result) {
+    if (http.response().closed()) {
+      result.cancel(false);
+    } else {
+      http.response().closeHandler(closed -> result.cancel(false));
     }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled in the callback.
   private <T> void follow(Answer<T> answer) {
-    CompletableFuture<T> result = answer.result();
-    if (answer.kind().isPoll()) {
-      if (http.response().closed()) {
-        result.cancel(false);
-      } else {
-        http.response().closeHandler(closed -> result.cancel(false));
-      }
-    }
-    result.whenComplete(
-        (value, failure) ->
-            loop.runOnContext(
-                onLoop -> {
-                  if (http.response().closed()) {
-                    count(CLIENT_LEFT);
-                  } else if (failure != null) {
-                    fail(failure);
-                  } else {
-                    render(answer, value);
-                  }
-                }));
+    answer
+        .result()
+        .whenComplete(
+            (value, failure) -> {
+              Supplier<Reply> render = () -> answer.render().apply(value);
+              if (failure != null) {
+                loop.runOnContext(onLoop -> responder.fail(failure));
+              } else if (!answer.kind().isLarge()) {
+                loop.runOnContext(onLoop -> respond(attempt(render)));
+              } else if (Workers.isWorking()) {
+                // Who has read something large writes it too, so nothing piles up between the two.
+                Future<Reply> reply = attempt(render);
+                loop.runOnContext(onLoop -> respond(reply));
+              } else {
+                loop.executeBlocking(render::get, false).onComplete(this::respond);
+              }
+            });
   }
 
-  private <T> void render(Answer<T> answer, T value) {
-    if (answer.kind().isLarge()) {
-      loop.executeBlocking(() -> answer.render().apply(value), false)
-          .onComplete(this::send, this::fail);
-      return;
-    }
+  private static Future<Reply> attempt(Supplier<Reply> render) {
     try {
-      send(answer.render().apply(value));
-    } catch (RuntimeException e) {
-      fail(e);
+      return Future.succeededFuture(render.get());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      return Future.failedFuture(e);
     }
   }
 
-  private void fail(Throwable failure) {
-    if (failure instanceof CompletionException && failure.getCause() != null) {
-      fail(failure.getCause());
-      return;
+  private void respond(AsyncResult<Reply> reply) {
+    if (reply.succeeded()) {
+      responder.send(reply.result());
+    } else {
+      responder.fail(reply.cause());
     }
-    send(errorFor(failure).reply());
-    if (!http.isEnded()) {
-      dropUnlessEndedSoon();
-    }
-  }
-
-  private ApiError errorFor(Throwable failure) {
-    if (failure instanceof ApiError error) {
-      return error;
-    }
-    if (failure instanceof Refusal refusal) {
-      return ApiError.of(refusal);
-    }
-    LOG.log(System.Logger.Level.ERROR, "Failed to answer " + routeName(), failure);
-    return ApiError.internal();
-  }
-
-  // Closing at once, with the client still sending, would reset the connection and lose the answer.
-  private void dropUnlessEndedSoon() {
-    long timer = loop.owner().setTimer(DRAIN_MS, late -> http.connection().close());
-    http.handler(discarded -> {}).endHandler(ended -> loop.owner().cancelTimer(timer));
-  }
-
-  private void send(Reply reply) {
-    HttpServerResponse response = http.response();
-    if (response.closed()) {
-      count(CLIENT_LEFT);
-      return;
-    }
-    count(reply.status());
-    response.setStatusCode(reply.status()).putHeader(HttpHeaders.CONTENT_TYPE, reply.contentType());
-    reply.headers().forEach(response::putHeader);
-    response.end(reply.body());
-  }
-
-  private void count(int status) {
-    String method = (route == null ? http.method() : route.method()).name();
-    telemetry.requestServed(method, routeName(), status, System.nanoTime() - startedAt);
-  }
-
-  // Never the path itself, or a client could add series to the metrics without end.
-  private String routeName() {
-    return route == null ? NO_ROUTE : route.path().toString();
   }
 }

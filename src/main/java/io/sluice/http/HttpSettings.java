@@ -16,7 +16,8 @@ public record HttpSettings(
     Location defaultLocation,
     boolean allowUnauthenticated,
     @Nullable AuthSettings auth,
-    @Nullable TlsSettings tls) {
+    @Nullable TlsSettings tls,
+    HttpLimits limits) {
 
   boolean allowsAnyHost() {
     return auth != null || allowUnauthenticated;

@@ -4,115 +4,118 @@ import io.sluice.http.wire.ApiError;
 import io.sluice.http.wire.Fields;
 import io.sluice.http.wire.JsonReader;
 import io.sluice.model.Refusal;
+import io.sluice.service.Workers;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a request's body and reads it as JSON, whatever its content type claims. */
 final class RequestBody {
   static final int LARGEST = 10 * 1024 * 1024;
+  static final int LARGEST_WITHOUT_TOKEN = 1024;
   private static final int LARGEST_ON_EVENT_LOOP = 16 * 1024;
+
+  private record Parsed(Fields fields, int bytes) {}
 
   private final HttpServerRequest http;
   private final Context loop;
-  private final Consumer<Fields> onBody;
-  private final Consumer<Throwable> onFailure;
-  private final List<Buffer> chunks = new ArrayList<>(1);
-  private int size;
-  private boolean settled;
+  private final Connection connection;
+  private final Allowance allowance;
+  private final Workers parsers;
+  private final int largest;
+  // Neither is kept once the body is read, or a long poll would hold it for as long as it lasts.
+  private @Nullable Promise<Fields> outcome;
+  private Buffer received = Buffer.buffer(0);
 
-  private RequestBody(
+  RequestBody(
       HttpServerRequest http,
       Context loop,
-      Consumer<Fields> onBody,
-      Consumer<Throwable> onFailure) {
+      Connection connection,
+      Allowance allowance,
+      Workers parsers,
+      int largest) {
     this.http = http;
     this.loop = loop;
-    this.onBody = onBody;
-    this.onFailure = onFailure;
+    this.connection = connection;
+    this.allowance = allowance;
+    this.parsers = parsers;
+    this.largest = largest;
   }
 
-  /** Calls one of the two consumers, once, on the event loop. No body is an empty object. */
-  static void read(
-      HttpServerRequest http,
-      Context loop,
-      Consumer<Fields> onBody,
-      Consumer<Throwable> onFailure) {
-    RequestBody body = new RequestBody(http, loop, onBody, onFailure);
+  /** Completes on the event loop. No body is an empty object. */
+  Future<Fields> read() {
     // The decoder has already refused a length that is not a number.
     String declared = http.getHeader(HttpHeaders.CONTENT_LENGTH);
-    if (declared != null && Long.parseLong(declared) > LARGEST) {
-      body.refuse(tooLarge());
-      return;
+    requireRoom(declared == null ? 0 : Long.parseLong(declared));
+    Promise<Fields> promise = Promise.promise();
+    outcome = promise;
+    http.handler(this::append)
+        .exceptionHandler(broken -> settle(() -> Future.failedFuture(ApiError.malformed(broken))))
+        .endHandler(ended -> settle(this::parse));
+    return promise.future();
+  }
+
+  private void requireRoom(long bytes) {
+    if (bytes > largest) {
+      throw ApiError.tooLarge(413, "The request body, after any decompression,", largest);
     }
-    http.handler(body::append)
-        .exceptionHandler(broken -> body.refuse(ApiError.malformed(broken)))
-        .endHandler(ended -> body.parse());
+    allowance.requireForBody(bytes);
   }
 
   private void append(Buffer chunk) {
-    size += chunk.length();
-    if (size > LARGEST) {
-      refuse(tooLarge());
-    } else {
-      chunks.add(chunk);
-    }
-  }
-
-  private void refuse(ApiError error) {
-    if (!settled) {
-      settled = true;
-      chunks.clear();
-      onFailure.accept(error);
-    }
-  }
-
-  private void parse() {
-    if (settled) {
-      return;
-    }
-    settled = true;
-    String encoding = http.getHeader(HttpHeaders.CONTENT_ENCODING);
-    if (size == 0) {
-      onBody.accept(Fields.EMPTY);
-    } else if (encoding == null && size <= LARGEST_ON_EVENT_LOOP) {
-      parseHere();
-    } else {
-      loop.executeBlocking(() -> JsonReader.object(decode(encoding, takeBytes())), false)
-          .onComplete(onBody::accept, onFailure::accept);
-    }
-  }
-
-  private void parseHere() {
+    connection.consumed(chunk.length());
     try {
-      onBody.accept(JsonReader.object(takeBytes()));
-    } catch (RuntimeException e) {
-      onFailure.accept(e);
+      requireRoom((long) received.length() + chunk.length());
+      received.appendBuffer(chunk);
+    } catch (ApiError | Refusal e) {
+      settle(() -> Future.failedFuture(e));
     }
   }
 
-  // Lets go of the chunks, which a long poll would otherwise keep for as long as it lasts.
-  private byte[] takeBytes() {
-    byte[] bytes = new byte[size];
-    int at = 0;
-    for (Buffer chunk : chunks) {
-      chunk.getBytes(bytes, at);
-      at += chunk.length();
+  private void settle(Supplier<Future<Fields>> result) {
+    Promise<Fields> promise = outcome;
+    if (promise != null) {
+      outcome = null;
+      Future<Fields> body = result.get();
+      received = Buffer.buffer(0);
+      body.onComplete(promise);
     }
-    chunks.clear();
-    return bytes;
   }
 
-  private static byte[] decode(@Nullable String encoding, byte[] sent) {
+  private Future<Fields> parse() {
+    connection.bodyRead();
+    byte[] sent = received.getBytes();
+    if (sent.length == 0) {
+      return Future.succeededFuture(Fields.EMPTY);
+    }
+    String encoding = http.getHeader(HttpHeaders.CONTENT_ENCODING);
+    if (encoding == null && sent.length <= LARGEST_ON_EVENT_LOOP) {
+      return Future.succeededFuture(sent).map(JsonReader::object);
+    }
+    return Future.fromCompletionStage(
+            parsers.run(allowance.party(), () -> parse(decode(encoding, sent))), loop)
+        .map(
+            parsed -> {
+              requireRoom(parsed.bytes);
+              return parsed.fields;
+            });
+  }
+
+  private Parsed parse(byte[] json) {
+    return new Parsed(json.length > largest ? Fields.EMPTY : JsonReader.object(json), json.length);
+  }
+
+  /** Stops one byte past the limit. */
+  private byte[] decode(@Nullable String encoding, byte[] sent) {
     if (encoding == null || encoding.equalsIgnoreCase("identity")) {
       return sent;
     }
@@ -120,18 +123,10 @@ final class RequestBody {
       throw ApiError.unsupportedEncoding(encoding);
     }
     try (InputStream inflated = new GZIPInputStream(new ByteArrayInputStream(sent))) {
-      byte[] bytes = inflated.readNBytes(LARGEST + 1);
-      if (bytes.length > LARGEST) {
-        throw tooLarge();
-      }
-      return bytes;
+      return inflated.readNBytes(largest + 1);
     } catch (IOException e) {
       throw Refusal.invalid(
           "Invalid request body: Content-Encoding says gzip, but it is not gzip or is cut short.");
     }
-  }
-
-  private static ApiError tooLarge() {
-    return ApiError.tooLarge(413, "The request body, after any decompression,", LARGEST);
   }
 }

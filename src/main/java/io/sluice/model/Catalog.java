@@ -10,6 +10,8 @@ public interface Catalog {
   /** The reservations of an admin project, by name. */
   List<Reservation> reservations(RegionalProject admin);
 
+  Optional<Assignment> assignment(AssignmentId id);
+
   /** The assignments of an admin project, by reservation and then by name. */
   List<Assignment> assignments(RegionalProject admin);
 

@@ -15,7 +15,9 @@ public final class Refusal extends RuntimeException {
     QUEUE_FULL,
     /** Queueing is off and the job cannot start at once. */
     ADMISSION_DENIED,
-    /** A limit of the whole service, such as its memory or its disk. */
+    /**
+     * A limit of the whole service, such as its memory or its disk, or one caller's share of it.
+     */
     SERVICE_FULL,
     /** The service is starting or stopping; the same request may succeed later. */
     UNAVAILABLE
@@ -42,6 +44,11 @@ public final class Refusal extends RuntimeException {
 
   public static Refusal duplicate(String what) {
     return new Refusal(Kind.DUPLICATE, "Already Exists: " + what);
+  }
+
+  /** Google's Java client retries if the cause has "rate" and then "limit", so say "maximum". */
+  public static Refusal overQuota(String cause) {
+    return new Refusal(Kind.SERVICE_FULL, "Quota exceeded: " + cause);
   }
 
   /** Quotes a user's text for a message: short, on one line, and with nothing unprintable. */

@@ -22,6 +22,7 @@ import io.sluice.model.Refusal;
 import io.sluice.model.ResultPage;
 import io.sluice.service.QueryAdmission;
 import io.sluice.service.TimeSource;
+import io.sluice.service.Workers;
 import io.sluice.views.Views;
 import java.util.List;
 import java.util.UUID;
@@ -30,6 +31,7 @@ import java.util.function.Supplier;
 
 /** SQL jobs on the admission service and a backend. */
 public final class QueryService implements Queries, AutoCloseable {
+  private static final int MOST_WAITING = 10_000;
   private static final ResultPage NO_RESULT = new ResultPage(List.of(), 0, 0, List.of());
 
   private final QueryAdmission service;
@@ -37,8 +39,8 @@ public final class QueryService implements Queries, AutoCloseable {
   private final Results results;
   private final TimeSource time;
   private final Router router;
-  private final Workers planners = new Workers("sluice-planner");
-  private final Workers readers = new Workers("sluice-results");
+  private final Workers planners = new Workers("planning", 3, MOST_WAITING);
+  private final Workers readers = new Workers("results", 2, MOST_WAITING);
 
   /** Make it before the service leads, so that it sees the queries that a restart interrupted. */
   public QueryService(
@@ -131,7 +133,12 @@ public final class QueryService implements Queries, AutoCloseable {
 
   @Override
   public CompletableFuture<DryRun> dryRun(Principal by, Submission submission) {
-    return plan(by, submission).thenApply(Route::outline);
+    return plan(by, submission)
+        .thenCompose(
+            route ->
+                route instanceof Route.ToCatalog ddl
+                    ? service.authorize(by, ddl.commands()).thenApply(allowed -> route.outline())
+                    : CompletableFuture.completedFuture(route.outline()));
   }
 
   /** Planning costs time and tells which tables exist, so the permission comes first. */
@@ -141,7 +148,7 @@ public final class QueryService implements Queries, AutoCloseable {
     } catch (Refusal denied) {
       return CompletableFuture.failedFuture(denied);
     }
-    return planners.run(() -> router.route(by, submission));
+    return planners.run(submission.project(), () -> router.route(by, submission));
   }
 
   @Override
@@ -177,6 +184,7 @@ public final class QueryService implements Queries, AutoCloseable {
       return CompletableFuture.completedFuture(NO_RESULT);
     }
     return readers.run(
+        job.status().job().project(),
         () ->
             results
                 .page(result, firstRow, maxRows)

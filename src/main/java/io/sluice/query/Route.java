@@ -43,6 +43,10 @@ sealed interface Route {
       return new Backend.Plan(type, false, false, List.of());
     }
 
+    List<Command.Admin> commands() {
+      return statements.stream().flatMap(each -> each.commands().stream()).toList();
+    }
+
     /** As in a BigQuery script, the first failure ends it and the statements before it stand. */
     @Override
     public @Nullable JobError run(Consumer<Command.Admin> administer) {

@@ -113,6 +113,16 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   }
 
   @Override
+  public CompletableFuture<List<Command.Admin>> authorize(
+      Principal by, List<Command.Admin> commands) {
+    return ask(
+        term -> {
+          commands.forEach(each -> access().requireToAdminister(by, each, term.engine.catalog()));
+          return commands;
+        });
+  }
+
+  @Override
   public void queryEnded(JobKey key, @Nullable JobError failure) {
     post(term -> term.execute(new Command.Finish(key, failure), Principal.ANONYMOUS));
   }
@@ -126,6 +136,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   @Override
   public CompletableFuture<JobRecord> withDetails(JobStatus status) {
     return read(
+        status.job().project(),
         store ->
             new JobRecord(
                 status,
@@ -140,7 +151,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
           access().requireToList(by, filter);
           return term.engine.jobs(filter, filter.pageSize() + 1);
         })
-        .thenCompose(unfinished -> read(store -> store.list(filter, unfinished)));
+        .thenCompose(unfinished -> read(filter.project(), store -> store.list(filter, unfinished)));
   }
 
   @Override
@@ -216,8 +227,8 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
     return asLeader(leader -> leader.inbox.request(reply -> work.accept(leader, reply)));
   }
 
-  private <T> CompletableFuture<T> read(Function<Store, T> question) {
-    return asLeader(leader -> leader.history.read(question));
+  private <T> CompletableFuture<T> read(ProjectId owner, Function<Store, T> question) {
+    return asLeader(leader -> leader.history.read(owner, question));
   }
 
   private <T> CompletableFuture<T> asLeader(Function<Leadership, CompletableFuture<T>> work) {

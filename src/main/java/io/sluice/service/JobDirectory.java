@@ -96,7 +96,7 @@ final class JobDirectory {
     asking = true;
     var unused =
         history
-            .read(store -> store.findFinished(keys))
+            .read(this, store -> store.findFinished(keys))
             .whenComplete((found, error) -> inbox.post(() -> resume(keys, found)));
   }
 

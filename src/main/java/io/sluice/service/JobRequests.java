@@ -36,7 +36,11 @@ final class JobRequests {
       Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
     JobRequest request = submit.request();
     term.access.require(by, Permission.JOBS_CREATE, request.key().project());
+    term.shares.enterLocation(request, term.engine.now());
     Refusal noRoom = term.room.refusalFor(request.key());
+    if (noRoom == null) {
+      noRoom = term.shares.refusalFor(request.key());
+    }
     if (noRoom != null) {
       // Counted with the full queues, so that the alert on lost work fires for this too.
       PoolId pool = term.engine.catalog().placementOf(request.regionalProject()).pool();

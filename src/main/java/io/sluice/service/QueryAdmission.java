@@ -35,6 +35,9 @@ public interface QueryAdmission extends Admission {
    */
   CompletableFuture<JobStatus> bypassQueue(Principal by, Command.Submit submit, Work work);
 
+  /** Gives the commands back if the caller may issue them all. It carries out none. */
+  CompletableFuture<List<Command.Admin>> authorize(Principal by, List<Command.Admin> commands);
+
   /** Answers once the job is DONE or {@code waitMs} has passed. It renews no lease. */
   CompletableFuture<JobView> awaitEnd(Principal by, JobKey key, long waitMs);
 

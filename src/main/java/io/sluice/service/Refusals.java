@@ -31,10 +31,6 @@ final class Refusals {
         Refusal.Kind.UNAVAILABLE, "The service has too many requests waiting. Try again shortly.");
   }
 
-  static Refusal serviceFull(String cause) {
-    return new Refusal(Refusal.Kind.SERVICE_FULL, "Quota exceeded: " + cause);
-  }
-
   static Refusal of(Event.JobRejected rejected, int queueLimit) {
     JobRequest request = rejected.request();
     String priority = request.priority().name().toLowerCase(Locale.ROOT);

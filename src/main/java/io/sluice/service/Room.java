@@ -21,22 +21,27 @@ final class Room {
   }
 
   void record(Event.JobEvent event) {
+    jobs += growth(event);
+  }
+
+  /** By how much the event raises the count of unfinished jobs. */
+  static int growth(Event.JobEvent event) {
+    int weight = weight(event.status().job().key());
     if (event instanceof Event.JobSubmitted || event instanceof Event.JobRecovered) {
-      jobs += weight(event.status().job().key());
-    } else if (event instanceof Event.JobEnded) {
-      jobs -= weight(event.status().job().key());
+      return weight;
     }
+    return event instanceof Event.JobEnded ? -weight : 0;
   }
 
   /** Why the job cannot be taken; null if it can. */
   @Nullable Refusal refusalFor(JobKey key) {
     if (jobs + weight(key) > maxJobs) {
-      return Refusals.serviceFull(
+      return Refusal.overQuota(
           "the service holds its maximum of %s unfinished jobs.".formatted(maxJobs));
     }
     long free = freeBytes.getAsLong();
     if (free < DISK_RESERVE_BYTES + jobs * DISK_BYTES_PER_JOB) {
-      return Refusals.serviceFull(
+      return Refusal.overQuota(
           "the service's disk is nearly full (%s MB free), so it takes no new jobs."
               .formatted(free / 1_000_000));
     }
@@ -44,7 +49,7 @@ final class Room {
   }
 
   /** An id of 100 characters or more counts as several jobs, as it does in memory. */
-  private static int weight(JobKey key) {
+  static int weight(JobKey key) {
     return 1 + (key.id().length() + 300) / 400;
   }
 }

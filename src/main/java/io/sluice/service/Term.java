@@ -30,6 +30,7 @@ final class Term implements Polls.Host {
   final JobDirectory directory;
   final Polls polls;
   final Room room;
+  final Shares shares;
   final Access access;
 
   private final Committer committer;
@@ -49,6 +50,7 @@ final class Term implements Polls.Host {
     this.committer = committer;
     directory = new JobDirectory(engine, history, inbox, this::run);
     polls = new Polls(this, inbox);
+    shares = new Shares(settings);
     room = new Room(settings.maxUnfinishedJobs(), committer::freeBytes);
   }
 
@@ -56,6 +58,7 @@ final class Term implements Polls.Host {
     for (Event.AdminEvent change : store.catalog()) {
       engine.restore(change);
       stats.record(change);
+      shares.record(change);
     }
     store.forEachUnfinished(this::recover);
   }
@@ -68,6 +71,7 @@ final class Term implements Polls.Host {
     engine.restore(status);
     stats.record(recovered);
     room.record(recovered);
+    shares.record(recovered);
     if (run != null) {
       // The try is stored before it is made, so a query that kills the process cannot do so for
       // ever.
@@ -86,6 +90,7 @@ final class Term implements Polls.Host {
     if (now >= nextTick) {
       nextTick = now + TICK_MS;
       stats.tick(engine);
+      shares.tick(now);
       batch.housekeeping = true;
     }
   }
@@ -123,6 +128,7 @@ final class Term implements Polls.Host {
 
   List<Event.AdminEvent> administer(Command.Admin command, Principal by) {
     access.requireToAdminister(by, command, engine.catalog());
+    shares.requireRoomFor(command);
     return execute(command, by).stream()
         .filter(Event.AdminEvent.class::isInstance)
         .map(Event.AdminEvent.class::cast)
@@ -166,6 +172,7 @@ final class Term implements Polls.Host {
     for (Event event : events) {
       batch.events.add(event);
       stats.record(event);
+      shares.record(event);
       if (event instanceof Event.JobEvent change) {
         room.record(change);
       }

@@ -52,7 +52,8 @@ final class NaiveCatalog implements Catalog {
         .orElse(QueueTimeout.DEFAULTS.get(priority));
   }
 
-  Optional<Assignment> assignment(AssignmentId id) {
+  @Override
+  public Optional<Assignment> assignment(AssignmentId id) {
     return assignments.stream().filter(assignment -> assignment.id().equals(id)).findFirst();
   }
 

@@ -161,7 +161,9 @@ class ApiServerTest {
   }
 
   private ApiServer start(ListenAddress listen, boolean allowUnauthenticated) {
-    return served.start(new HttpSettings(listen, Location.US, allowUnauthenticated, null, null));
+    return served.start(
+        new HttpSettings(
+            listen, Location.US, allowUnauthenticated, null, null, HttpLimits.defaults()));
   }
 
   private static Api.Answer pools(ApiServer server, String... headers) throws IOException {

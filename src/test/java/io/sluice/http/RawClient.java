@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +34,11 @@ final class RawClient implements AutoCloseable {
   }
 
   RawClient(ApiServer server) throws IOException {
-    socket = new Socket(server.url().getHost(), server.url().getPort());
+    this(server.url());
+  }
+
+  RawClient(URI url) throws IOException {
+    socket = new Socket(url.getHost(), url.getPort());
     socket.setSoTimeout((int) Child.PATIENCE.toMillis());
   }
 
@@ -80,6 +86,19 @@ final class RawClient implements AutoCloseable {
     int length = Integer.parseInt(headers.getOrDefault("content-length", "0"));
     return new Response(
         status, headers, new String(socket.getInputStream().readNBytes(length), ISO_8859_1));
+  }
+
+  void awaitFirstByte() throws IOException {
+    assertThat(socket.getInputStream().read()).isNotEqualTo(-1);
+  }
+
+  /** Whether the server ends the connection with nothing more to say. */
+  boolean awaitEnd() {
+    try {
+      return socket.getInputStream().read() == -1;
+    } catch (IOException e) {
+      return !(e instanceof SocketTimeoutException);
+    }
   }
 
   /** Leaves as a killed client does, with a reset. */

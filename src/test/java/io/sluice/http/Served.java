@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.engine.EngineSettings;
+import io.sluice.http.auth.AuthSettings;
 import io.sluice.model.Location;
 import io.sluice.service.Admission;
 import io.sluice.service.Declarations;
@@ -38,7 +39,8 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
   static final String LEASES = "/api/v1/projects/alpha/leases";
   static final String RESERVATIONS = "/v1/projects/admin/locations/US/reservations";
   static final HttpSettings LOOPBACK =
-      new HttpSettings(new ListenAddress("127.0.0.1", 0), Location.US, false, null, null);
+      new HttpSettings(
+          new ListenAddress("127.0.0.1", 0), Location.US, false, null, null, HttpLimits.defaults());
 
   private static final Logger ROOT_LOG = Logger.getLogger("");
 
@@ -91,6 +93,10 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
     ApiServer started = ApiServer.start(http, recordingAdmission(), embedded.queries(), telemetry);
     servers.add(started);
     return started;
+  }
+
+  ApiServer start(AuthSettings auth, HttpLimits limits) {
+    return start(new HttpSettings(LOOPBACK.listen(), Location.US, false, auth, null, limits));
   }
 
   /** Sends a request, and returns the service's future for it once the service has taken it up. */

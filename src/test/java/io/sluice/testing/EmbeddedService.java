@@ -77,6 +77,11 @@ public final class EmbeddedService implements AutoCloseable {
         engine, StatsSettings.DEFAULTS, declarations, 1_000_000, Access.OPEN);
   }
 
+  public static ServiceSettings settings(Access access) {
+    return new ServiceSettings(
+        EngineSettings.DEFAULTS, StatsSettings.DEFAULTS, Declarations.NONE, 1_000_000, access);
+  }
+
   public AdmissionService service() {
     return service;
   }

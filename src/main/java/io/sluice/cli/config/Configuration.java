@@ -50,7 +50,8 @@ public record Configuration(
           "queue_timeouts",
           "hierarchy",
           "auth",
-          "tls");
+          "tls",
+          "limits");
 
   /** Ignoring one of these would leave its author believing in what is not there. */
   private static final Set<String> UNSUPPORTED = Set.of("store");
@@ -125,7 +126,12 @@ public record Configuration(
   /** How to serve at that address. */
   public HttpSettings http(ListenAddress address, boolean allowUnauthenticated) {
     return new HttpSettings(
-        address, defaultLocation, allowUnauthenticated, security.auth(), security.tls());
+        address,
+        defaultLocation,
+        allowUnauthenticated,
+        security.auth(),
+        security.tls(),
+        security.limits());
   }
 
   /** The store's settings with another folder. */

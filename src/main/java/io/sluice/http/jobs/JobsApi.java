@@ -30,8 +30,11 @@ public final class JobsApi {
 
   public List<Route> routes() {
     return List.of(
-        Route.post(QUERIES, this::query),
-        Route.get(QUERIES + "/{jobId}", this::getQueryResults),
+        Route.post(QUERIES, this::query)
+            .waitingWhen(
+                request -> ResultOptions.ofBody(request.body().inAnySpelling()).waitMs() > 0),
+        Route.get(QUERIES + "/{jobId}", this::getQueryResults)
+            .waitingWhen(request -> ResultOptions.ofQuery(request.query()).waitMs() > 0),
         Route.post(JOBS, this::insert),
         Route.get(JOBS + "/{jobId}", this::get),
         Route.get(JOBS, this::list),

@@ -38,9 +38,9 @@ public final class LeaseApi {
 
   public List<Route> routes() {
     return List.of(
-        Route.post(LEASES, this::submit),
+        Route.post(LEASES, this::submit).waitingWhen(LeaseApi::waits),
         Route.post(LEASE + "/finish", this::finish),
-        Route.post(LEASE + "/renew", this::renew),
+        Route.post(LEASE + "/renew", this::renew).waitingWhen(LeaseApi::waits),
         Route.post(LEASE + "/cancel", this::cancel),
         Route.get(LEASE, this::get));
   }
@@ -98,6 +98,10 @@ public final class LeaseApi {
 
   private static JobKey key(Request request) {
     return new JobKey(request.project(), request.variable("jobId"));
+  }
+
+  private static boolean waits(Request request) {
+    return waitMs(request) > 0;
   }
 
   private static long waitMs(Request request) {

@@ -2,6 +2,7 @@ package io.sluice.http.wire;
 
 import io.sluice.model.JobError;
 import io.sluice.model.Refusal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -108,6 +109,12 @@ public final class ApiError extends RuntimeException {
     return new ApiError(
         new Form(code, INVALID_ARGUMENT, "requestTooLarge"),
         "%s is larger than the limit of %s (%s bytes).".formatted(what, limit, limitBytes));
+  }
+
+  public static ApiError slowBody(Duration allowed) {
+    return new ApiError(
+        new Form(408, "DEADLINE_EXCEEDED", "requestTimeout"),
+        "The request body did not arrive within the limit of %s ms.".formatted(allowed.toMillis()));
   }
 
   public static ApiError unsupportedEncoding(String encoding) {

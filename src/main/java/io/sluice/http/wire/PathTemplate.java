@@ -1,5 +1,7 @@
 package io.sluice.http.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,11 @@ public final class PathTemplate {
 
   /** The value of a variable in a path that matches. */
   String value(String variable, RequestPath path) {
+    return requireNonNull(find(variable, path), variable);
+  }
+
+  /** The same, or null if the template has no such variable. */
+  public @Nullable String find(String variable, RequestPath path) {
     for (int i = 0; i < segments.size(); i++) {
       Segment segment = segments.get(i);
       if (variable.equals(segment.variable())) {
@@ -51,7 +58,7 @@ public final class PathTemplate {
         return found.substring(0, found.length() - segment.text().length());
       }
     }
-    throw new IllegalArgumentException(template + " has no variable " + variable);
+    return null;
   }
 
   @Override

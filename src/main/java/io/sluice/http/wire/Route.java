@@ -35,7 +35,7 @@ public record Route(
     return new Route(HttpMethod.DELETE, path, endpoint);
   }
 
-  /** Needs no token, and so must give everyone the same answer. Its request's body is not read. */
+  /** Needs no token, and so must give everyone the same answer. */
   public Route withoutToken() {
     return new Route(method, path, endpoint, true, waits);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.access.Access;
 import io.sluice.backend.BackendSettings;
 import io.sluice.engine.EngineSettings;
+import io.sluice.http.HttpLimits;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Edition;
 import io.sluice.model.Hierarchy;
@@ -118,7 +119,7 @@ class ConfigurationTest {
                         new QueueTimeout(600_000),
                         new TimeoutOption(organization, eu, Priority.BATCH),
                         QueueTimeout.NO_QUEUEING)),
-                new Security(null, Access.OPEN, null)));
+                new Security(null, Access.OPEN, null, HttpLimits.defaults())));
   }
 
   @ParameterizedTest
@@ -136,7 +137,7 @@ class ConfigurationTest {
                 BackendSettings.Embedded.defaults(),
                 WatchSettings.DEFAULTS,
                 Declarations.NONE,
-                new Security(null, Access.OPEN, null)));
+                new Security(null, Access.OPEN, null, HttpLimits.defaults())));
   }
 
   @ParameterizedTest

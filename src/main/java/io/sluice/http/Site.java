@@ -1,0 +1,14 @@
+package io.sluice.http;
+
+import io.sluice.service.Workers;
+import io.sluice.telemetry.Telemetry;
+import java.time.Duration;
+
+/** What all the requests to one server share. */
+record Site(
+    Gate gate,
+    Routes routes,
+    Allowance.Supply supply,
+    Workers parsers,
+    Duration clientTimeout,
+    Telemetry telemetry) {}
