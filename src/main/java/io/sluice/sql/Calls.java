@@ -66,7 +66,9 @@ final class Calls {
           takesPart(signatures, terms.size())
               ? DatePart.term(argument)
               : expressions.term(argument, scope));
-      if (argument instanceof Expr.Interval interval && takesPart(signatures, terms.size())) {
+      if (argument instanceof Expr.Interval interval
+          && terms.size() == call.arguments().size()
+          && takesPart(signatures, terms.size())) {
         terms.add(DatePart.term(interval.part()));
       }
     }

@@ -25,6 +25,8 @@ public final class DuckDb {
           "SET GLOBAL ieee_floating_point_ops = false",
           // It would lift a repeated part out of the TRY that is meant to catch its failure.
           "SET GLOBAL disabled_optimizers = 'common_subexpressions'",
+          // With it, planning a SELECT that has 40 correlated subqueries takes seconds.
+          "SET GLOBAL delim_join_as_cte = false",
           "SET GLOBAL max_expression_depth = 10000");
 
   // Address space, of which only what a query reaches is ever touched.

@@ -3,8 +3,10 @@ package io.sluice.sql;
 import io.sluice.sql.Rows.Output;
 import io.sluice.sql.Term.Trait;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -22,6 +24,7 @@ final class Grouping {
   private final List<Output> outputs;
   private final Scope scope;
   private final Set<String> keys = new HashSet<>();
+  private final Map<String, Integer> outputOfKey = new HashMap<>();
   private final String clause;
   private final boolean singleSet;
 
@@ -121,12 +124,19 @@ final class Grouping {
   }
 
   private String output(int index) {
-    add(outputs.get(index).term());
+    Term key = add(outputs.get(index).term());
+    if (!singleSet && outputOfKey.computeIfAbsent(key.sql, sql -> index) != index) {
+      throw Mistake.unsupported("One expression as two keys of ROLLUP, CUBE or GROUPING SETS");
+    }
     return Integer.toString(index + 1);
   }
 
   private Term add(Term key) {
     Types.requireGroupable(key.perRow("GROUP BY").type, "GROUP BY");
+    // In a total's row DuckDB would make every equal constant of the query NULL too.
+    if (!singleSet && key.findColumn(this::isOwn, part -> false).isEmpty()) {
+      throw Mistake.unsupported("A constant key of ROLLUP, CUBE or GROUPING SETS");
+    }
     keys.add(key.sql);
     terms.add(key);
     return key;

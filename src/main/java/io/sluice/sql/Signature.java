@@ -119,11 +119,11 @@ final class Signature {
   }
 
   /** A DATE can become a DATETIME, but not so as to have its hour taken. */
-  private static boolean asksDateForTime(List<Term> arguments) {
+  private boolean asksDateForTime(List<Term> arguments) {
     return arguments.stream()
             .anyMatch(a -> a.form == Term.Form.DATE_PART && DatePart.of(a).isOfTime())
-        && arguments.stream().anyMatch(a -> a.type == Scalar.DATE)
-        && arguments.stream().noneMatch(a -> a.type == Scalar.DATETIME);
+        && arguments.get(0).type == Scalar.DATE
+        && !slotAt(1).equals(slotAt(0));
   }
 
   private Slot slotAt(int index) {

@@ -30,7 +30,7 @@ final class TimeLiterals {
           Scalar.DATETIME, Pattern.compile(DATE + "(?:[Tt ]" + TIME + ")?"),
           Scalar.TIMESTAMP,
               Pattern.compile(
-                  DATE + "(?:[Tt ]" + TIME + ")?(?<zone>[Zz]| ?[+-][\\d:]+| [A-Za-z]\\S*)?"));
+                  DATE + "(?:[Tt ]" + TIME + "(?<zone>[Zz]| ?[+-][\\d:]+| [A-Za-z]\\S*)?)?"));
   private static final Pattern OFFSET =
       Pattern.compile("(?:UTC)?([+-])(\\d\\d?)(?::(\\d\\d?)|(\\d\\d))?");
   private static final int LARGEST_OFFSET_HOURS = 14;

@@ -23,10 +23,13 @@ final class TimeParser {
   private final Map<String, String> fields = new HashMap<>();
   private final StringJoiner groups = new StringJoiner(", ", "[", "]");
   private int count;
+  private boolean beforeNumber;
 
   TimeParser(List<String> pieces) {
     capture("");
-    for (String piece : pieces) {
+    for (int i = 0; i < pieces.size(); i++) {
+      String piece = pieces.get(i);
+      beforeNumber = i + 1 < pieces.size() && pieces.get(i + 1).matches("%[YymdeHkIlMSE].*");
       if (TimeFormats.isText(piece)) {
         TimeFormats.text(piece)
             .codePoints()
@@ -71,7 +74,12 @@ final class TimeParser {
   }
 
   private void number(String field, String pattern, String form) {
-    set(field, form.formatted("TRY_CAST(" + capture(pattern) + " AS BIGINT)"));
+    // A field takes all the digits that it can, and never gives one back to the next.
+    String digits =
+        beforeNumber
+            ? pattern.replace("d?", "d").replace("0?", "0").replace("{1,4}", "{4}")
+            : pattern;
+    set(field, form.formatted("TRY_CAST(" + capture(digits) + " AS BIGINT)"));
   }
 
   private void set(String field, String sql) {
