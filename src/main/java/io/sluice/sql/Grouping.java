@@ -61,9 +61,7 @@ final class Grouping {
       return;
     }
     for (Term term : computed) {
-      Optional<Term> loose =
-          term.findColumn(
-              this::isOwn, part -> part.form == Term.Form.AGGREGATE || keys.contains(part.sql));
+      Optional<Term> loose = term.findColumn(this::isOwn, this::isOnePerGroup);
       if (loose.isPresent()) {
         throw new Mistake(
             "The query references column "
@@ -71,6 +69,14 @@ final class Grouping {
                 + " which is neither grouped nor aggregated");
       }
     }
+  }
+
+  private boolean isOnePerGroup(Term part) {
+    boolean aggregate = part.form == Term.Form.AGGREGATE;
+    if (aggregate && part.sql.startsWith("grouping(") && !keys.contains(part.inputs.get(0).sql)) {
+      throw new Mistake("The argument of GROUPING must be a key of the GROUP BY");
+    }
+    return aggregate || keys.contains(part.sql);
   }
 
   private boolean isOwn(Term column) {

@@ -121,9 +121,9 @@ final class Warehouse {
       List<Column> columns = translation.columns();
       assertThat(rows.getMetaData().getColumnCount()).isEqualTo(columns.size());
       for (int i = 0; i < columns.size(); i++) {
-        assertThat(rows.getMetaData().getColumnTypeName(i + 1).replace("\"", ""))
+        assertThat(plain(rows.getMetaData().getColumnTypeName(i + 1)))
             .as(translation.sql())
-            .isEqualTo(DuckDb.typeOf(columns.get(i).type()).replace("\"", ""));
+            .isEqualTo(plain(DuckDb.typeOf(columns.get(i).type())));
       }
       StringJoiner all = new StringJoiner(" | ").setEmptyValue("no rows");
       while (rows.next()) {
@@ -140,6 +140,11 @@ final class Warehouse {
           Pattern.compile("(Binder|Parser|Catalog|INTERNAL) Error").matcher(e.getMessage()).find();
       return broken ? "broken: " + e.getMessage() : "error: " + DuckDb.explain(e);
     }
+  }
+
+  /** The driver quotes only some field names, and garbles characters such as emoji in them. */
+  private static String plain(String typeName) {
+    return typeName.replaceAll("[^\\w(),\\[\\]]", "");
   }
 
   private static String show(Object value, SqlType type) throws SQLException {
