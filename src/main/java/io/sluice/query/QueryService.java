@@ -32,6 +32,7 @@ import java.util.function.Supplier;
 /** SQL jobs on the admission service and a backend. */
 public final class QueryService implements Queries, AutoCloseable {
   private static final int MOST_WAITING = 10_000;
+  private static final int MOST_WAITING_FOR_VIEWS = 200;
   private static final ResultPage NO_RESULT = new ResultPage(List.of(), 0, 0, List.of());
 
   private final QueryAdmission service;
@@ -40,6 +41,8 @@ public final class QueryService implements Queries, AutoCloseable {
   private final TimeSource time;
   private final Router router;
   private final Workers planners = new Workers("planning", 3, MOST_WAITING);
+  // As many as the views run at once, so that queries wait here, where projects take turns.
+  private final Workers viewers = new Workers("views", 4, MOST_WAITING_FOR_VIEWS);
   private final Workers readers = new Workers("results", 2, MOST_WAITING);
 
   /** Make it before the service leads, so that it sees the queries that a restart interrupted. */
@@ -122,7 +125,14 @@ public final class QueryService implements Queries, AutoCloseable {
       // Asking the service first refuses the query unless it leads, and has committed its start.
       return service
           .catalog(by, catalog -> true)
-          .thenCompose(leads -> views.run(toViews.query(), result, submit.request().jobTimeoutMs()))
+          .thenCompose(
+              leads ->
+                  viewers.run(
+                      submit.request().key().project(),
+                      () ->
+                          views
+                              .run(toViews.query(), result, submit.request().jobTimeoutMs())
+                              .join()))
           .thenCompose(
               failure -> service.bypassQueue(by, submit, administer -> failure.orElse(null)));
     }
@@ -198,6 +208,7 @@ public final class QueryService implements Queries, AutoCloseable {
   @Override
   public void close() {
     planners.close();
+    viewers.close();
     readers.close();
   }
 

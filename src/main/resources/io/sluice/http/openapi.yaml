@@ -9,6 +9,9 @@ info:
     is refused.
 servers:
   - url: /
+security:
+  - token: []
+  - {}
 paths:
   /api/v1/projects/{project}/leases:
     post:
@@ -129,6 +132,11 @@ paths:
           content:
             application/yaml: {}
 components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed when the service has `auth`.
   parameters:
     project:
       name: project

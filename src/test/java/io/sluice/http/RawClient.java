@@ -8,6 +8,7 @@ import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -90,6 +91,11 @@ final class RawClient implements AutoCloseable {
 
   void awaitFirstByte() throws IOException {
     assertThat(socket.getInputStream().read()).isNotEqualTo(-1);
+  }
+
+  /** How many more bytes come before the server ends the connection. */
+  long drain() throws IOException {
+    return socket.getInputStream().transferTo(OutputStream.nullOutputStream());
   }
 
   /** Whether the server ends the connection with nothing more to say. */

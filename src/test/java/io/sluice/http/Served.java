@@ -69,7 +69,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
     ROOT_LOG.addHandler(errors);
     data = Files.createTempDirectory("sluice-http");
     embedded = new EmbeddedService(data, settings);
-    telemetry = Telemetry.start(embedded.service()::snapshot, "test", Map.of());
+    telemetry = Telemetry.start(() -> embedded.service().snapshot(), "test", Map.of());
     server = start(LOOPBACK);
     api = new Api(server.url());
   }

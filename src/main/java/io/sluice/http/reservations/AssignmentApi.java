@@ -1,5 +1,6 @@
 package io.sluice.http.reservations;
 
+import io.sluice.access.Permission;
 import io.sluice.http.wire.Answer;
 import io.sluice.http.wire.Paging;
 import io.sluice.http.wire.Reply;
@@ -66,10 +67,13 @@ public final class AssignmentApi {
       return page(request, catalog -> catalog.assignments(admin));
     }
     ReservationId id = Names.reservation(request);
+    // Who may list assignments but not get reservations is not told which ones exist.
+    boolean mayKnow =
+        admission.access().allows(request.caller(), Permission.RESERVATIONS_GET, id.project());
     return page(
         request,
         catalog -> {
-          if (!id.isNone() && catalog.reservation(id).isEmpty()) {
+          if (mayKnow && !id.isNone() && catalog.reservation(id).isEmpty()) {
             throw Refusal.notFound("Reservation " + id);
           }
           return catalog.assignments(admin).stream()
