@@ -12,6 +12,7 @@ final class Analysis {
   /** By the number of a SELECT, the series that is all of its FROM. */
   final Map<Integer, Series> soleSeries = new HashMap<>();
 
+  final Map<String, TempFunction> functions = new HashMap<>();
   int volatileCalls;
 
   private final Map<Term, Expr> origins = new HashMap<>();

@@ -4,6 +4,7 @@ import io.sluice.sql.Expr.Side;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Parses function calls, with their modifiers and windows. */
 final class CallParser {
@@ -49,6 +50,11 @@ final class CallParser {
     if (tokens.at("IGNORE") || tokens.at("RESPECT")) {
       ignoreNulls = tokens.take().is("IGNORE");
       tokens.expect("NULLS");
+    }
+    if (name.equals("ANY_VALUE") && (tokens.at("HAVING", "MAX") || tokens.at("HAVING", "MIN"))) {
+      tokens.take();
+      name = tokens.take().word() + "_BY";
+      arguments = Stream.concat(arguments.stream(), Stream.of(expressions.expression())).toList();
     }
     tokens.refuse("HAVING inside a call (MAX_BY and MIN_BY can replace it)", "HAVING");
     List<Expr.Order> order = expressions.orderBy();

@@ -62,7 +62,8 @@ final class Expressions {
     } else if (expr instanceof Expr.Operator operator) {
       return Operators.apply(operator.symbol(), terms(operator.operands(), scope), analysis);
     } else if (expr instanceof Expr.Call call) {
-      return calls.term(call, scope);
+      TempFunction defined = analysis.functions.get(call.name());
+      return defined == null ? calls.term(call, scope) : defined.call(call, scope, this, analysis);
     } else if (expr instanceof Expr.Field field) {
       Term column =
           field.base() instanceof Expr.Name table ? scope.column(table.name(), field.name()) : null;

@@ -5,9 +5,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * Statements that give variables their values, and then one query. A variable stands for the
+ * Statements that define variables and functions, and then one query. A variable stands for the
  * expression that it was given, so the whole script becomes a single SELECT.
  */
 final class Script {
@@ -31,6 +32,10 @@ final class Script {
         openBlocks++;
       } else if (tokens.accept("DECLARE")) {
         declare();
+      } else if (acceptFunction()) {
+        TempFunction function = TempFunction.read(tokens, parser.expressions());
+        queries.analysis.functions.put(function.name(), function);
+        tokens.expect(";");
       } else if (tokens.accept("SET")) {
         set();
       } else {
@@ -61,6 +66,14 @@ final class Script {
     if (follows) {
       throw Mistake.unsupported(tokens.offset(), "A script of several statements");
     }
+  }
+
+  private boolean acceptFunction() {
+    return Stream.of("TEMP", "TEMPORARY")
+        .anyMatch(
+            word ->
+                tokens.accept("CREATE", word, "FUNCTION")
+                    || tokens.accept("CREATE", "OR", "REPLACE", word, "FUNCTION"));
   }
 
   private void declare() {

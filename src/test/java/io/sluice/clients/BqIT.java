@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,14 +19,12 @@ class BqIT {
   private static TightQueues sluice;
   private static Sandbox sandbox;
 
-  private final Path bin = Sandbox.installed("gcloud/bin/bq").getParent();
+  private final Bq bq = new Bq(sandbox);
 
   @BeforeAll
   static void serve(@TempDir Path home) {
     sluice = new TightQueues(home);
     sandbox = new Sandbox(sluice.url(), home);
-    // gcloud's cached answer to whether this is one of Google's machines.
-    sandbox.write("gcloud/gce", "False");
   }
 
   @AfterAll
@@ -155,29 +150,6 @@ class BqIT {
   }
 
   private Child start(String words, String... sql) {
-    List<String> command = new ArrayList<>();
-    command.add(bin.resolve("bq").toString());
-    command.addAll(List.of("--api=" + sluice.url(), "--oauth_access_token=" + Sandbox.TOKEN));
-    command.addAll(List.of(words.split(" ", -1)));
-    command.addAll(List.of(sql));
-    return sandbox.start(
-        command,
-        Map.of(
-            "PATH",
-            bin + ":/usr/bin:/bin",
-            "CLOUDSDK_PYTHON",
-            bin.resolve("python").toString(),
-            "CLOUDSDK_CONFIG",
-            sandbox.home().resolve("gcloud").toString(),
-            "CLOUDSDK_AUTH_ACCESS_TOKEN",
-            Sandbox.TOKEN,
-            "CLOUDSDK_CORE_CHECK_GCE_METADATA",
-            "false",
-            "CLOUDSDK_CORE_DISABLE_USAGE_REPORTING",
-            "true",
-            "CLOUDSDK_CORE_DISABLE_PROMPTS",
-            "1",
-            "CLOUDSDK_COMPONENT_MANAGER_DISABLE_UPDATE_CHECK",
-            "true"));
+    return bq.start(words, sql);
   }
 }
