@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.http.auth.AuthSettings;
 import io.sluice.model.Location;
 import io.sluice.model.Refusal;
 import io.sluice.testing.Api;
@@ -13,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +32,16 @@ class ApiServerTest {
     assertThatThrownBy(() -> start(busy, false))
         .isInstanceOf(Refusal.class)
         .hasMessageContainingAll(busy.toString(), "--listen");
+  }
+
+  @Test
+  void withAuthenticationAnyAddressWillDo() {
+    AuthSettings auth = new AuthSettings(Map.of(), null);
+    HttpSettings anywhere =
+        new HttpSettings(
+            new ListenAddress("0.0.0.0", 0), Location.US, false, auth, null, HttpLimits.defaults());
+
+    assertThat(ApiServer.requireUsable(anywhere).getAddress().isAnyLocalAddress()).isTrue();
   }
 
   @Test
