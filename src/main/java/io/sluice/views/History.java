@@ -1,5 +1,7 @@
 package io.sluice.views;
 
+import static java.util.Objects.requireNonNull;
+import io.sluice.store.StoreException;
 import io.sluice.backend.DuckInstance;
 import io.sluice.backend.QueryFailure;
 import io.sluice.backend.Threads;
@@ -50,9 +52,10 @@ final class History implements AutoCloseable {
   private static final Duration FOLLOW_EVERY = Duration.ofSeconds(5);
   // The number changes with history.sql, and a file of any other name is removed.
   private static final String FILE = "history-1.duckdb";
-  private static final Pattern SHORTAGE =
+  private static final Pattern NO_MEMORY =
       Pattern.compile("Out of Memory|(?i:(failed to|could not) (pin|allocate))");
-  private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read");
+  private static final Pattern NO_ROOM = Pattern.compile(NO_MEMORY + "|No space left");
+ private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read");
 
   private final Path folder;
   private final long memoryBytes;
@@ -93,7 +96,7 @@ final class History implements AutoCloseable {
     } catch (TimeoutException e) {
       throw unavailable("is loading from the store (%s%% so far)".formatted((int) (100 * loaded)));
     } catch (ExecutionException e) {
-      if (isShortOfMemory(e)) {
+      if (NO_MEMORY.matcher(String.valueOf(e.getMessage())).find()) {
         throw QueryFailure.crowdedOut("there is not enough memory to update the job history.");
       }
       throw unavailable("cannot be read now; the service's log has the cause");
@@ -121,8 +124,7 @@ final class History implements AutoCloseable {
 
   /** Begins again from nothing if a query failed because the file is damaged, and says so. */
   boolean mend(Current used, QueryFailure failure) {
-    // A query can fail with any words that it likes, so they are only a reason to look.
-    if (!DAMAGE.matcher(failure.error().message()).find() || Replica.isReadable(used.duckDb)) {
+    if (!isDamaged(used.duckDb, failure.error().message())) {
       return false;
     }
     thread.execute(
@@ -162,18 +164,33 @@ final class History implements AutoCloseable {
   private Current catchUpOrRebuild() throws SQLException, IOException {
     try {
       return catchUp();
-    } catch (SQLException e) {
-      if (isShortOfMemory(e)) {
+    } catch (SQLException | StoreException e) {
+      String cause = String.valueOf(e.getMessage());
+      // The feed also reports, as the store's, a failure of what it hands its rows to.
+      boolean damaged =
+          e instanceof SQLException ? !NO_ROOM.matcher(cause).find() : isDamaged(requireNonNull(duckDb), cause);
+      if (!damaged) {
         throw e;
       }
-      discard(String.valueOf(e.getMessage()));
+      discard(cause);
       return catchUp();
     }
   }
 
-  private static boolean isShortOfMemory(Throwable failure) {
-    return SHORTAGE.matcher(String.valueOf(failure.getMessage())).find();
+  /** A query can fail with any words that it likes, so they are only a reason to look. */
+  private static boolean isDamaged(DuckInstance duckDb, String failure) {
+    if (!DAMAGE.matcher(failure).find()) {
+      return false;
+    }
+    try {
+      Replica.readEverything(duckDb);
+      return false;
+    } catch (SQLException e) {
+      return DAMAGE.matcher(String.valueOf(e.getMessage())).find();
+    }
   }
+
+  
 
   private Current catchUp() throws SQLException, IOException {
     if (duckDb == null) {
@@ -237,6 +254,9 @@ final class History implements AutoCloseable {
 
   @Override
   public void close() {
+ if (thread.isShutdown()) {
+ return;
+ }
     thread.execute(this::closeFile);
     thread.shutdown();
     try {

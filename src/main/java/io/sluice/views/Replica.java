@@ -71,19 +71,14 @@ final class Replica implements AutoCloseable {
   }
 
   /** Reads every stored value, each block of which DuckDB checks against its checksum. */
-  static boolean isReadable(DuckInstance duckDb) {
+  static void readEverything(DuckInstance duckDb) throws SQLException {
     try (Connection reader = duckDb.connect();
         Statement statement = reader.createStatement()) {
       for (String table : List.of("finished", "unfinished", "reservation_log", "assignment_log")) {
-        try (ResultSet sums =
-            statement.executeQuery("SELECT max(hash(COLUMNS(*))) FROM history.main." + table)) {
-          sums.next();
-        }
+        // Into a table, since a streamed result hides the cause of a failure.
+ statement.execute("CREATE OR REPLACE TEMP TABLE sums AS SELECT max(hash(COLUMNS(*))) FROM history.main." + table);
       }
-      return true;
-    } catch (SQLException e) {
-      return false;
-    }
+      }
   }
 
   Feed.Pulled pull() throws SQLException {

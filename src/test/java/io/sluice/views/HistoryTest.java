@@ -1,5 +1,6 @@
 package io.sluice.views;
 
+import io.sluice.model.JobRecord;
 import static java.util.Comparator.comparingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -86,6 +87,20 @@ class HistoryTest {
 
     try (Scene scene = new Scene(data)) {
       assertThat(scene.rows(lengths)).containsExactly("900000");
+    }
+  }
+
+  @Test
+  void aQueryCannotTalkTheServiceIntoRebuilding() throws IOException {
+    try (Scene scene = new Scene(data)) {
+      scene.lease("my-proj/corrupt");
+      assertThat(scene.rows(JOBS)).hasSize(1);
+      Path witness = Files.createFile(data.resolve("history/witness"));
+
+      JobRecord job = scene.submit("SELECT CAST(job_id AS INT64) FROM `region-us`.INFORMATION_SCHEMA.JOBS").join();
+
+      assertThat(job.status().error().message()).contains("corrupt");
+      assertThat(witness).exists();
     }
   }
 
