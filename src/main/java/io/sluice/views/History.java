@@ -1,13 +1,14 @@
 package io.sluice.views;
 
 import static java.util.Objects.requireNonNull;
-import io.sluice.store.StoreException;
+
 import io.sluice.backend.DuckInstance;
 import io.sluice.backend.QueryFailure;
 import io.sluice.backend.Threads;
 import io.sluice.model.Refusal;
 import io.sluice.sql.DuckDb;
 import io.sluice.store.Feed;
+import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ final class History implements AutoCloseable {
   private static final Pattern NO_MEMORY =
       Pattern.compile("Out of Memory|(?i:(failed to|could not) (pin|allocate))");
   private static final Pattern NO_ROOM = Pattern.compile(NO_MEMORY + "|No space left");
- private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read");
+  private static final Pattern DAMAGE = Pattern.compile("(?i)corrupt|checksum|could not read");
 
   private final Path folder;
   private final long memoryBytes;
@@ -168,7 +169,9 @@ final class History implements AutoCloseable {
       String cause = String.valueOf(e.getMessage());
       // The feed also reports, as the store's, a failure of what it hands its rows to.
       boolean damaged =
-          e instanceof SQLException ? !NO_ROOM.matcher(cause).find() : isDamaged(requireNonNull(duckDb), cause);
+          e instanceof SQLException
+              ? !NO_ROOM.matcher(cause).find()
+              : isDamaged(requireNonNull(duckDb), cause);
       if (!damaged) {
         throw e;
       }
@@ -189,8 +192,6 @@ final class History implements AutoCloseable {
       return DAMAGE.matcher(String.valueOf(e.getMessage())).find();
     }
   }
-
-  
 
   private Current catchUp() throws SQLException, IOException {
     if (duckDb == null) {
@@ -254,9 +255,9 @@ final class History implements AutoCloseable {
 
   @Override
   public void close() {
- if (thread.isShutdown()) {
- return;
- }
+    if (thread.isShutdown()) {
+      return;
+    }
     thread.execute(this::closeFile);
     thread.shutdown();
     try {

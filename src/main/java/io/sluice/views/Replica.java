@@ -76,9 +76,11 @@ final class Replica implements AutoCloseable {
         Statement statement = reader.createStatement()) {
       for (String table : List.of("finished", "unfinished", "reservation_log", "assignment_log")) {
         // Into a table, since a streamed result hides the cause of a failure.
- statement.execute("CREATE OR REPLACE TEMP TABLE sums AS SELECT max(hash(COLUMNS(*))) FROM history.main." + table);
+        statement.execute(
+            "CREATE OR REPLACE TEMP TABLE sums AS SELECT max(hash(COLUMNS(*))) FROM history.main."
+                + table);
       }
-      }
+    }
   }
 
   Feed.Pulled pull() throws SQLException {

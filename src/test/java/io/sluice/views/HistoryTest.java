@@ -1,11 +1,11 @@
 package io.sluice.views;
 
-import io.sluice.model.JobRecord;
 import static java.util.Comparator.comparingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.model.JobKey;
+import io.sluice.model.JobRecord;
 import io.sluice.model.QuerySpec;
 import io.sluice.query.Queries;
 import io.sluice.store.Store;
@@ -97,7 +97,10 @@ class HistoryTest {
       assertThat(scene.rows(JOBS)).hasSize(1);
       Path witness = Files.createFile(data.resolve("history/witness"));
 
-      JobRecord job = scene.submit("SELECT CAST(job_id AS INT64) FROM `region-us`.INFORMATION_SCHEMA.JOBS").join();
+      JobRecord job =
+          scene
+              .submit("SELECT CAST(job_id AS INT64) FROM `region-us`.INFORMATION_SCHEMA.JOBS")
+              .join();
 
       assertThat(job.status().error().message()).contains("corrupt");
       assertThat(witness).exists();

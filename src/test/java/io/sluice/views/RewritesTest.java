@@ -124,7 +124,7 @@ class RewritesTest {
                 IntStream.range(0, FILTERS.size())
                     .filter(
                         filter ->
-                             shape == 0
+                            shape == 0
                                 || filter == 1
                                 || filter == shape + 1
                                 || filter == 16 - shape)
