@@ -105,8 +105,8 @@ final class Administration {
     if (!assignments.isEmpty() && !command.force()) {
       throw new Refusal(
           Refusal.Kind.FAILED_PRECONDITION,
-          ("Reservation %s still has %s assignment(s). Delete them first, or pass force=true"
-                  + " to remove them too and time out its queued jobs.")
+          ("Reservation %s still has %s assignment(s). Delete them first. The Reservation API's"
+                  + " option force=true removes them too and times out its queued jobs.")
               .formatted(command.id(), assignments.size()));
     }
     assignments.forEach(assignment -> record(by, Event.Action.DELETE, assignment));

@@ -40,7 +40,12 @@ final class Comparisons {
       Limits.requireShort((long) sought.sql.length() * list.size());
       return connect("OR", list.stream().map(candidate -> equal(sought, candidate)).toList());
     }
-    return membership(List.of(sought), Term.join(", ", list), unified);
+    // A literal is never NaN.
+    if (candidates.stream().allMatch(candidate -> candidate.form == Term.Form.LITERAL)) {
+      return membership(List.of(sought), Term.join(", ", list), unified);
+    }
+    return membership(
+        keys("sought_key", List.of(sought)), Term.join(", ", keys("float_key", list)), unified);
   }
 
   static Term in(Term value, Rows rows, List<Term> references, String alias) {
@@ -49,10 +54,12 @@ final class Comparisons {
       throw Mistake.unsupported("IN with several columns and a correlated subquery");
     }
     String query =
-        rows.project(alias, columns -> leaves(Coercions.coerce(columns.get(0), value.type)));
+        rows.project(
+            alias,
+            columns -> keys("float_key", leaves(Coercions.coerce(columns.get(0), value.type))));
     List<Term> inputs = new ArrayList<>(references);
     inputs.add(value);
-    return membership(sought, query, inputs).with(Term.Trait.SUBQUERY);
+    return membership(keys("sought_key", sought), query, inputs).with(Term.Trait.SUBQUERY);
   }
 
   static Term inArray(Term value, Term array) {
@@ -95,17 +102,23 @@ final class Comparisons {
         : List.of(term);
   }
 
+  private static List<Term> keys(String helper, List<Term> values) {
+    return values.stream()
+        .map(
+            v ->
+                v.type == Scalar.FLOAT64
+                    ? Term.of(Template.apply(helper, v.sql), Scalar.STRING, List.of(v))
+                    : v)
+        .toList();
+  }
+
   private static Term membership(List<Term> sought, String candidates, List<Term> inputs) {
-    StringBuilder sql =
-        new StringBuilder("((" + Term.join(", ", sought) + ") IN (" + candidates + ")");
     for (Term value : sought) {
       if (!Types.isOrdered(value.type)) {
         throw new Mistake("IN is not defined for values of type " + value.type);
       }
-      if (value.type == Scalar.FLOAT64) {
-        sql.append(" AND isnan(").append(value.sql).append(") IS NOT TRUE");
-      }
     }
-    return Term.of(sql + ")", Scalar.BOOL, inputs);
+    return Term.of(
+        "((" + Term.join(", ", sought) + ") IN (" + candidates + "))", Scalar.BOOL, inputs);
   }
 }

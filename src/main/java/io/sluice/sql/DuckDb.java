@@ -27,7 +27,12 @@ public final class DuckDb {
           "SET GLOBAL disabled_optimizers = 'common_subexpressions'",
           // With it, planning a SELECT that has 40 correlated subqueries takes seconds.
           "SET GLOBAL delim_join_as_cte = false",
-          "SET GLOBAL max_expression_depth = 10000");
+          "SET GLOBAL max_expression_depth = 10000",
+          // The time zone database's names, without those that ICU adds, such as PST and IST.
+          """
+          CREATE TYPE zone_id AS ENUM (SELECT name FROM pg_timezone_names()
+            WHERE NOT regexp_full_match(name, '[A-Z]{3}|SystemV/.*')
+              OR regexp_full_match(name, 'UTC|UCT|GMT|[EMH]ST|[CEMW]ET|PRC|RO[CK]'))""");
 
   // Address space, of which only what a query reaches is ever touched.
   private static final long STACK_BYTES = 128L << 20;
@@ -63,7 +68,15 @@ public final class DuckDb {
   public static String explain(SQLException failure) {
     String message = String.valueOf(failure.getMessage());
     Matcher raised = RAISED.matcher(message.split("\n\nLINE ", 2)[0]);
-    return raised.find() ? raised.group(1) : WRAPPING.matcher(message).replaceAll("");
+    if (raised.find()) {
+      return raised.group(1);
+    }
+    String cause = WRAPPING.matcher(message).replaceAll("");
+    if (cause.startsWith("Overflow in multiplication of DECIMAL")) {
+      return "NUMERIC overflow: multiplying, dividing and averaging are supported up to about 1e20."
+          + " Cast to FLOAT64 for larger values";
+    }
+    return cause.matches("Overflow in \\w+ of DECIMAL.*") ? "NUMERIC overflow" : cause;
   }
 
   /**

@@ -26,6 +26,9 @@ final class Printf {
           Scalar.DATETIME,
           Scalar.TIMESTAMP);
 
+  private static final int DEFAULT_DIGITS = 6;
+  private static final int NUMERIC_DIGITS = 9;
+
   private Printf() {}
 
   static String sql(String format, List<Term> values, UnaryOperator<String> quote) {
@@ -58,9 +61,11 @@ final class Printf {
               ? Coercions.coerce(value, Scalar.STRING).sql
               : "coalesce(" + Casts.cast(value, Scalar.STRING, false).sql + ", 'NULL')";
       sql = precision == null ? sql : "left(" + sql + ", " + Integer.parseInt(precision) + ")";
-      return width.isEmpty()
-          ? sql
-          : Template.apply(flags.isEmpty() ? "align_right" : "align_left", sql, width);
+      return aligned(sql, flags, width);
+    }
+    if (value.type == Scalar.NUMERIC && letter.matches("[fF]") && !flags.contains("0")) {
+      int digits = precision == null ? DEFAULT_DIGITS : Integer.parseInt(precision);
+      return aligned(fixedPoint(value, flags, digits), flags, width);
     }
     String spec = quote.apply(piece.group().replace('\'', ',').replace('i', 'd'));
     boolean groupsZeros = flags.contains("'") && flags.contains("0");
@@ -77,5 +82,20 @@ final class Printf {
     }
     throw Mistake.unsupported(
         "FORMAT with " + Refusal.quote(piece.group()) + " for a value of type " + value.type);
+  }
+
+  /** DuckDB's printf would make a float of a NUMERIC, and round 1.005 down. */
+  private static String fixedPoint(Term value, String flags, int digits) {
+    int kept = Math.min(digits, NUMERIC_DIGITS);
+    String plus = flags.contains("+") ? "'+'" : flags.contains(" ") ? "' '" : "''";
+    String sql = Template.apply("fixed_point", value.sql, Integer.toString(kept), plus);
+    sql = flags.contains("'") ? Template.apply("grouped", sql) : sql;
+    return "(" + sql + " || '" + "0".repeat(digits - kept) + "')";
+  }
+
+  private static String aligned(String sql, String flags, String width) {
+    return width.isEmpty()
+        ? sql
+        : Template.apply(flags.contains("-") ? "align_left" : "align_right", sql, width);
   }
 }

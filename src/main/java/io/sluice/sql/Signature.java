@@ -159,6 +159,12 @@ final class Signature {
 
   @Override
   public String toString() {
-    return "(" + text + ")";
+    String shown = "(" + text.replaceAll("\\bS\\b", "T") + ")";
+    for (Slot slot : slots) {
+      if (slot instanceof Shared shared) {
+        return shown + " where T is any one type" + (shared.ordered ? " with an order" : "");
+      }
+    }
+    return shown;
   }
 }
