@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** Translates function calls. */
 final class Calls {
   private static final Set<String> VOLATILE = Set.of("RAND", "GENERATE_UUID", "SLEEP_MS");
-  private static final Set<String> NEVER_SAFE = Set.of("IF", "IFNULL", "COALESCE", "NULLIF");
+  private static final Set<String> NEVER_SAFE =
+      Set.of("IF", "IFNULL", "COALESCE", "NULLIF", "ERROR");
   private static final Pattern FUNCTION_NAME =
       Pattern.compile("(?!(?:NOT|LIKE|BETWEEN|INTERVAL)$)[A-Z0-9_]+|COUNT\\[\\*]");
 
@@ -109,6 +110,9 @@ final class Calls {
     }
     Term term =
         Functions.apply(match, arguments, signature.has("now") ? Map.of("now", now()) : Map.of());
+    if (name.equals("ERROR")) {
+      return Term.of(Term.Form.ERROR, term.sql, term.type, arguments);
+    }
     analysis.volatileCalls += VOLATILE.contains(name) ? 1 : 0;
     return VOLATILE.contains(name) ? term.with(Term.Trait.VOLATILE) : term;
   }

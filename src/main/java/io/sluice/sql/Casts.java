@@ -14,6 +14,10 @@ final class Casts {
     if (value.form == Term.Form.NULL) {
       return Term.nullOf(to);
     }
+    if (value.form == Term.Form.ERROR) {
+      // It never has a value, and DuckDB casts text to every type.
+      return Term.of(value.sql + "::VARCHAR::" + DuckDb.typeOf(to), to, List.of(value));
+    }
     if (value.type.equals(to)) {
       return Structs.fixed(value);
     }

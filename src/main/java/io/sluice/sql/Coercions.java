@@ -28,7 +28,7 @@ final class Coercions {
     if (term.type.equals(to)) {
       return 0;
     }
-    if (term.form == Form.NULL) {
+    if (term.takesAnyType()) {
       return LITERAL;
     }
     if (to instanceof SqlType.Struct struct) {
@@ -59,8 +59,8 @@ final class Coercions {
     if (cost(term, to) == NEVER) {
       throw new Mistake("Expected a value of type " + to + " but got " + term.type);
     }
-    if (term.form == Form.NULL) {
-      return Term.nullOf(to);
+    if (term.takesAnyType()) {
+      return Casts.cast(term, to, false);
     }
     if (!(to instanceof Scalar scalar)) {
       return Structs.convert(term, to, Coercions::coerce);
@@ -94,7 +94,7 @@ final class Coercions {
 
   /** The nearest type that all can become; INT64 if all are NULL. */
   static @Nullable SqlType supertype(List<Term> all) {
-    List<Term> terms = all.stream().filter(term -> term.form != Form.NULL).toList();
+    List<Term> terms = all.stream().filter(term -> !term.takesAnyType()).toList();
     if (terms.isEmpty()) {
       return Scalar.INT64;
     }

@@ -16,6 +16,13 @@ final class Comparisons {
 
   static Term connect(String keyword, List<Term> operands) {
     List<Term> conditions = operands.stream().map(o -> Coercions.coerce(o, Scalar.BOOL)).toList();
+    int last = operands.size() - 1;
+    if (last > 0 && keyword.equals("OR") && operands.get(last).form == Term.Form.ERROR) {
+      // DuckDB evaluates every operand, so that "check OR ERROR(...)" would always fail.
+      Term check = connect(keyword, conditions.subList(0, last));
+      return Functions.call(
+          "IF", List.of(check, Literals.of(Scalar.BOOL, "true"), conditions.get(last)));
+    }
     return Term.of("(" + Term.join(" " + keyword + " ", conditions) + ")", Scalar.BOOL, conditions);
   }
 

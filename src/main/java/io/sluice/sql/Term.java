@@ -18,6 +18,8 @@ final class Term {
   /** What a term is itself. Coercion and the check of GROUP BY depend on it. */
   enum Form {
     NULL,
+    /** A call of ERROR, which like NULL can take any type. */
+    ERROR,
     LITERAL,
     PARAMETER,
     DATE_PART,
@@ -129,6 +131,10 @@ final class Term {
     return traits.contains(trait);
   }
 
+  boolean takesAnyType() {
+    return form == Form.NULL || form == Form.ERROR;
+  }
+
   /** A literal or a parameter whose value is in {@link #text}. */
   boolean isKnown() {
     return form == Form.LITERAL || form == Form.PARAMETER;
@@ -138,7 +144,7 @@ final class Term {
     return switch (form) {
       case NULL, LITERAL, PARAMETER, DATE_PART -> true;
       case STRUCT, ARRAY -> inputs.stream().allMatch(Term::isConstant);
-      case COLUMN, AGGREGATE, COMPUTED -> false;
+      case ERROR, COLUMN, AGGREGATE, COMPUTED -> false;
     };
   }
 
