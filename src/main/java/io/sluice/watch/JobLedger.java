@@ -1,7 +1,6 @@
 package io.sluice.watch;
 
 import io.sluice.model.Job;
-import io.sluice.model.PoolId;
 import io.sluice.model.ProjectId;
 import io.sluice.stats.WatchStats;
 import io.sluice.watch.google.ListedJob;
@@ -10,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
 /** Turns a project's successive listings into what happened, counting each step of a job once. */
@@ -28,7 +28,7 @@ final class JobLedger {
   private final ProjectId project;
   private final long watchedSince;
   private final WatchStats stats;
-  private final Map<ListedJob.Key, TrackedJob> unfinished = new HashMap<>();
+  private final Map<ListedJob.Key, TrackedJob> open = new HashMap<>();
   private final Map<ListedJob.Key, Ended> ended = new HashMap<>();
   private final Map<ListedJob.Key, Long> oldestChild = new HashMap<>();
   private long completeAsOf;
@@ -40,13 +40,14 @@ final class JobLedger {
     this.completeAsOf = now;
   }
 
-  Collection<TrackedJob> unfinished() {
-    return unfinished.values();
+  /** The jobs that are unfinished, and those that have ended but still leave something to count. */
+  Collection<TrackedJob> open() {
+    return open.values();
   }
 
   /** Whether a job is unfinished, or has ended in about the last minute. */
   boolean isBusy() {
-    return !unfinished.isEmpty() || !ended.isEmpty();
+    return !open.isEmpty() || !ended.isEmpty();
   }
 
   /** Every job created before this has been seen already. */
@@ -54,55 +55,70 @@ final class JobLedger {
     return Math.max(completeAsOf - OVERLAP_MS, now - LONGEST_CATCH_UP_MS);
   }
 
-  /** Since when a script's children must be listed to see all that are new or unfinished. */
+  /** Since when to list a script's children: the new and unfinished ones, and at its end all. */
   long childrenFrom(ListedJob script, long recentFrom) {
-    return unfinished.containsKey(script.key())
+    return open.containsKey(script.key()) && !script.isDone()
         ? Math.min(recentFrom, oldestChild.getOrDefault(script.key(), Job.NEVER))
         : script.createdAt();
   }
 
   LongStream creationTimes() {
     return LongStream.concat(
-        unfinished.values().stream().mapToLong(job -> job.listed().createdAt()),
+        open.values().stream().mapToLong(job -> job.listed().createdAt()),
         ended.values().stream().mapToLong(Ended::createdAt));
   }
 
-  /** False for a job whose end has been counted, or that ended unseen and predates the watch. */
+  /** False for a job that has been counted in full, or that ended unseen and predates the watch. */
   boolean isNews(ListedJob job, long recentFrom) {
-    if (unfinished.containsKey(job.key())) {
+    if (open.containsKey(job.key())) {
       return true;
     }
     return !ended.containsKey(job.key())
         && (!job.isDone() || job.createdAt() >= Math.max(recentFrom, watchedSince));
   }
 
-  void record(Poll poll, Function<ListedJob, PoolId> placer, long now) {
+  void record(Poll poll, Function<ListedJob, Placements.Place> placer, long now) {
     for (ListedJob job : poll.jobs.values()) {
       TrackedJob tracked =
-          unfinished.computeIfAbsent(
-              job.key(), key -> new TrackedJob(job, poll.parentOf(job), watchedSince));
-      if (tracked.hasPassed(job)) {
-        continue;
-      }
-      WatchStats.Line line = new WatchStats.Line(project, placer.apply(job), job.priority());
-      tracked.advance(job, line, stats, poll.asOf(), now);
-      if (job.isDone()) {
-        unfinished.remove(job.key());
-        ended.put(job.key(), new Ended(job.createdAt(), now));
+          open.computeIfAbsent(
+              job.key(), key -> new TrackedJob(project, job, poll.parentOf(job), watchedSince));
+      if (!tracked.hasPassed(job)) {
+        tracked.advance(job, placer.apply(job), stats, poll.asOf(), now);
       }
     }
-    unfinished.values().removeIf(job -> isMissing(job, poll) && job.missed() >= POLLS_TO_VANISH);
+    open.values().removeIf(job -> isMissing(job, poll) && job.missed() >= POLLS_TO_VANISH);
+    // Statements first, since one that is open keeps its script open.
+    close(poll, job -> !job.isScript(), now);
     oldestChild.clear();
-    for (TrackedJob job : unfinished.values()) {
+    for (TrackedJob job : open.values()) {
       if (job.parent != null) {
         oldestChild.merge(job.parent, job.listed().createdAt(), Math::min);
       }
     }
+    close(poll, job -> job.isScript() && !awaitsChildren(job, poll, now), now);
     if (poll.unreachable.isEmpty()) {
       completeAsOf = poll.asOf();
     }
     long horizon = recentFrom(now);
     ended.values().removeIf(job -> Math.max(job.createdAt, job.seenAt) < horizon);
+  }
+
+  private void close(Poll poll, Predicate<ListedJob> which, long now) {
+    for (ListedJob job : poll.jobs.values()) {
+      TrackedJob tracked = open.get(job.key());
+      if (job.isDone() && tracked != null && tracked.isCounted() && which.test(job)) {
+        open.remove(job.key());
+        ended.put(job.key(), new Ended(job.createdAt(), now));
+      }
+    }
+  }
+
+  /** A statement may stop after its script, or show in the listing only after it. */
+  private boolean awaitsChildren(ListedJob script, Poll poll, long now) {
+    TrackedJob tracked = open.get(script.key());
+    return oldestChild.containsKey(script.key())
+        || poll.unreachable.contains(script.key().location())
+        || (tracked != null && !tracked.isOverdue(now) && !poll.showedAllChildrenOf(script));
   }
 
   private static boolean isMissing(TrackedJob job, Poll poll) {

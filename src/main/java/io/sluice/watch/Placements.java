@@ -16,6 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the pool of a job. A pending one may name none, although it waits in a reservation. */
 final class Placements {
+  /**
+   * Where a job is shown.
+   *
+   * @param isGuess nothing has told its pool yet, so it is shown as on demand
+   */
+  record Place(PoolId pool, boolean isGuess) {}
+
   /** Google allows a user ten searches a minute in each region. */
   private static final long SEARCH_GAP_MS = Duration.ofSeconds(8).toMillis();
 
@@ -36,17 +43,23 @@ final class Placements {
 
   /** Scripts and cached results name no reservation wherever they run, so they teach nothing. */
   void learnFrom(ProjectId project, ListedJob job) {
-    if (job.hasStarted() && !job.isScript() && (job.pool() != null || !job.isDone())) {
-      lastKnown.put(new RegionalProject(project, job.key().location()), place(project, job));
+    boolean tells = job.pool() != null || !(job.isDone() || job.mayBeScript());
+    if (job.hasStarted() && !job.isScript() && tells) {
+      lastKnown.put(new RegionalProject(project, job.key().location()), place(project, job).pool());
     }
   }
 
-  PoolId place(ProjectId project, ListedJob job) {
+  Place place(ProjectId project, ListedJob job) {
+    RegionalProject where = new RegionalProject(project, job.key().location());
+    PoolId known = knownPool(where, job);
+    return known == null ? new Place(poolOf(where, null), true) : new Place(known, false);
+  }
+
+  private @Nullable PoolId knownPool(RegionalProject where, ListedJob job) {
     PoolId named = job.pool();
     if (named != null) {
       return named;
     }
-    RegionalProject where = new RegionalProject(project, job.key().location());
     if (job.hasStarted()) {
       return poolOf(where, null);
     }
@@ -55,7 +68,7 @@ final class Placements {
       return poolOf(where, assigned);
     }
     search(where);
-    return lastKnown.getOrDefault(where, poolOf(where, null));
+    return lastKnown.get(where);
   }
 
   private void search(RegionalProject project) {

@@ -6,6 +6,7 @@ import io.sluice.model.ProjectId;
 import io.sluice.watch.google.JobQuery;
 import io.sluice.watch.google.ListedJob;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,6 +34,7 @@ final class Poll {
   private final JobLedger ledger;
   private final Errand errand;
   private final Map<ListedJob.Key, ListedJob.Key> parents = new HashMap<>();
+  private final Map<ListedJob.Key, Set<ListedJob.Key>> children = new HashMap<>();
   private long asOf;
 
   Poll(
@@ -65,6 +67,11 @@ final class Poll {
 
   ListedJob.@Nullable Key parentOf(ListedJob job) {
     return parents.get(job.key());
+  }
+
+  /** Whether every child of a finished script was listed, be it news or not. */
+  boolean showedAllChildrenOf(ListedJob script) {
+    return children.getOrDefault(script.key(), Set.of()).size() >= script.childJobs();
   }
 
   /** Pages come one after another, and slices side by side, so a backlog takes little longer. */
@@ -108,8 +115,10 @@ final class Poll {
         });
   }
 
-  /** Children are listed after their script, so those of a finished one are final. */
   private void found(ListedJob job, ListedJob.@Nullable Key parent) {
+    if (parent != null) {
+      children.computeIfAbsent(parent, key -> new HashSet<>()).add(job.key());
+    }
     if (!isWatched.test(job.key().location()) || !ledger.isNews(job, recentFrom)) {
       return;
     }
@@ -117,13 +126,13 @@ final class Poll {
     if (parent != null) {
       parents.put(job.key(), parent);
     }
-    if (job.isScript() && job.hasStarted() && (before == null || !before.equals(job))) {
+    if (job.isScript() && (job.hasStarted() || job.isDone()) && !job.equals(before)) {
       long from = ledger.childrenFrom(job, recentFrom);
       list(new JobQuery(JobQuery.States.ALL, from, Job.NEVER, job.key().id()), job.key());
     }
   }
 
   private Stream<ListedJob> topLevel() {
-    return ledger.unfinished().stream().filter(job -> job.parent == null).map(TrackedJob::listed);
+    return ledger.open().stream().filter(job -> job.parent == null).map(TrackedJob::listed);
   }
 }

@@ -110,8 +110,9 @@ final class Survey implements WatchedState {
         id instanceof ReservationId reservation ? sources.admins.terms().get(reservation) : null;
     int noTerms = id instanceof ReservationId ? PoolStatus.UNKNOWN : 0;
     int target = terms == null ? noTerms : terms.target();
+    // Where nothing runs, a job waits for something other than a place.
     Set<WaitReason> reasons =
-        all.heldBack() && sight(id) == WatchedState.Sight.COMPLETE
+        all.heldBack() && all.running() > 0 && sight(id) == WatchedState.Sight.COMPLETE
             ? Set.of(sources.limits.full(id, all.running(), target, now))
             : Set.of();
     return new PoolStatus(

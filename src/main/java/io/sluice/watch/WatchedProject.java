@@ -116,18 +116,18 @@ final class WatchedProject {
     }
   }
 
-  private PoolId place(ListedJob job, long now) {
-    PoolId pool = placements.place(id, job);
+  private Placements.Place place(ListedJob job, long now) {
+    Placements.Place place = placements.place(id, job);
     // A running script names no reservation, which does not make it an on-demand job.
     if (!job.isScript() || !job.hasStarted()) {
-      lastUse.put(pool, now);
+      lastUse.put(place.pool(), now);
     }
-    return pool;
+    return place;
   }
 
   private void count(long now) {
     counts = new HashMap<>();
-    for (TrackedJob job : ledger.unfinished()) {
+    for (TrackedJob job : ledger.open()) {
       WatchStats.Line line = job.line();
       if (line != null) {
         counts.merge(line, Headcount.of(job), Headcount::plus);

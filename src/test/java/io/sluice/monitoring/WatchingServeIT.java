@@ -12,6 +12,9 @@ import io.sluice.testing.Child;
 import io.sluice.testing.Exposition;
 import io.sluice.testing.SluiceJar;
 import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -132,6 +135,43 @@ class WatchingServeIT {
           .hasSize(3)
           .allSatisfy(query -> eventually(() -> assertThat(prometheus.hasValue(query)).isTrue()));
     }
+  }
+
+  @Test
+  void withAuthItsMetricsTakeTheToken() throws Exception {
+    String secret = "the-token-of-the-scraper";
+    String auth =
+        """
+        auth:
+          tokens: [{principal: prometheus, token: "${SCRAPE_TOKEN}"}]
+          bindings: [{principal: prometheus, role: roles/monitoring.viewer, resource: organizations/1}]
+        """;
+    ProcessBuilder command =
+        SluiceJar.command(
+            "watch",
+            "--config=" + Files.writeString(home.resolve("watch.yaml"), auth),
+            "--project=solo",
+            "--endpoint=" + serve.url(),
+            "--token-file=" + token,
+            "--listen=127.0.0.1:0");
+    command.environment().put("SCRAPE_TOKEN", secret);
+    try (SluiceJar watch = SluiceJar.start(command)) {
+      assertThat(watch.api().get("/metrics").status()).isEqualTo(401);
+      assertThat(scrapeWith(watch, "not-" + secret).statusCode()).isEqualTo(401);
+      HttpResponse<String> answer = scrapeWith(watch, secret);
+      assertThat(answer.statusCode()).isEqualTo(200);
+      assertThat(answer.body()).contains("sluice_watch_last_success_timestamp_seconds");
+    }
+  }
+
+  private static HttpResponse<String> scrapeWith(SluiceJar watch, String bearer)
+      throws IOException, InterruptedException {
+    HttpRequest request =
+        HttpRequest.newBuilder(watch.url().resolve("/metrics"))
+            .timeout(Child.PATIENCE)
+            .header("Authorization", "Bearer " + bearer)
+            .build();
+    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
   }
 
   /** Ages grow, so the watch's must lie between two of the service's. */

@@ -17,6 +17,7 @@ class DocumentedMetricsTest {
   void theManualListsExactlyTheMetricsThatAWatchHas() throws IOException {
     try (Rig rig = new Rig()) {
       rig.google.admin.reserve("prod", 0, "projects/alpha");
+      rig.google.submit("alpha").in(Rig.PROD).start();
       rig.google.submit("alpha").in(Rig.PROD);
       rig.watch("projects: [alpha], read_timeouts: true, billing_project: payer");
       rig.run(20);

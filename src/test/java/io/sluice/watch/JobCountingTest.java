@@ -112,7 +112,7 @@ class JobCountingTest {
     }
     rig.now += 2_000;
     job.fail(reason, message);
-    rig.run(31);
+    rig.run(37);
 
     assertThat(rig.sum(metric, label)).isEqualTo(1);
     assertThat(rig.sum("jobs_dropped_total") + rig.sum("jobs_finished_total")).isEqualTo(1);

@@ -145,6 +145,59 @@ class PoolsTest {
   }
 
   @Test
+  void whereNothingRunsNoLimitIsObserved() {
+    threeInheritAndEachHasAPendingJob();
+    rig.run(120);
+
+    assertThat(rig.value("pending_jobs", POOL, INTERACTIVE)).isEqualTo(3);
+    assertNoLimit();
+  }
+
+  @Test
+  void aJobWhosePoolIsAGuessShowsNoLimitThere() {
+    google.admin.reserve("prod", 0, "organizations/1");
+    google.fault = asked -> asked.path().endsWith(":searchAllAssignments") ? Said.DOWN : null;
+    google.submit("alpha").statement(null).start();
+    google.submit("alpha");
+    rig.watch(BOTH);
+    rig.run(60);
+
+    assertThat(rig.sum("running_jobs", "pool=alpha")).isEqualTo(1);
+    assertNoLimit();
+  }
+
+  @Test
+  void aJobFillsItsProjectsQueueAtOnceAndIsCountedWhenItsPoolIsKnown() {
+    threeInheritAndEachHasAPendingJob();
+    for (int second = 0; second < 31 && rig.sum("pending_jobs") < 3; second++) {
+      rig.run(1);
+    }
+    assertThat(rig.sum("pending_jobs", POOL)).isLessThan(3);
+    assertThat(rig.sum("project_queue_fill_ratio")).isEqualTo(0.003);
+    rig.run(60);
+
+    assertThat(rig.sum("jobs_submitted_total", POOL)).isEqualTo(3);
+    assertThat(rig.sum("jobs_submitted_total")).isEqualTo(3);
+    assertThat(rig.sum("pending_job_seconds_total", POOL))
+        .isPositive()
+        .isEqualTo(rig.sum("pending_job_seconds_total"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aJobThatNeverRanIsCountedWhereASearchSaysOrFailingThatOnDemand(boolean searchWorks) {
+    google.fault =
+        asked -> !searchWorks && asked.path().endsWith(":searchAllAssignments") ? Said.DOWN : null;
+    threeInheritAndEachHasAPendingJob().forEach(job -> job.fail("stopped", ""));
+    rig.run(200);
+
+    for (String counter : List.of("jobs_submitted_total", "jobs_dropped_total")) {
+      assertThat(rig.sum(counter)).as(counter).isEqualTo(3);
+      assertThat(rig.sum(counter, POOL)).as(counter).isEqualTo(searchWorks ? 3 : 0);
+    }
+  }
+
+  @Test
   void discoveryFindsProjectsAndKeepsLooking() {
     google.admin.reserve("prod", 0, "projects/alpha");
     google.admin.listProjects("beta", "closed");
@@ -214,6 +267,18 @@ class PoolsTest {
     google.admin.reserve("prod", target, "projects/alpha", "projects/beta");
     Stream.of("alpha", "alpha", "beta").forEach(project -> google.submit(project).in(PROD).start());
     return google.submit("alpha").in(PROD);
+  }
+
+  private List<FakeJob> threeInheritAndEachHasAPendingJob() {
+    google.admin.reserve("prod", 0, "organizations/1");
+    rig.watch("projects: [alpha, beta, gamma], admin_projects: [admin]");
+    return Stream.of("alpha", "beta", "gamma").map(google::submit).toList();
+  }
+
+  private void assertNoLimit() {
+    assertThat(rig.has("concurrency_limit")).isFalse();
+    assertThat(rig.has("dynamic_concurrency_threshold")).isFalse();
+    assertThat(rig.sum("queueing_seconds_total")).isZero();
   }
 
   private Set<String> watched() {

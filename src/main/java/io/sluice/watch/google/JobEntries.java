@@ -63,13 +63,15 @@ final class JobEntries {
       startedAt = endedAt;
     }
     boolean ran = reason == null ? state == JobState.RUNNING : ran(reason, endedAt - startedAt);
+    long childJobs = statistics.path("numChildJobs").asLong();
     return new ListedJob(
         new ListedJob.Key(location, reference.path("jobId").asText()),
         pool(statistics, configuration, location),
         configuration.path("query").path("priority").asText().equalsIgnoreCase("BATCH")
             ? Priority.BATCH
             : Priority.INTERACTIVE,
-        nature(statistics, configuration),
+        childJobs > 0 ? ListedJob.Nature.SCRIPT : nature(statistics, configuration),
+        childJobs,
         createdAt,
         ran ? startedAt : Job.NEVER,
         endedAt,
@@ -130,11 +132,12 @@ final class JobEntries {
 
   private static ListedJob.Nature nature(JsonNode statistics, JsonNode configuration) {
     String statement = statistics.path("query").path("statementType").asText();
-    if (statement.equals("SCRIPT") || statistics.path("numChildJobs").asLong() > 0) {
+    if (statement.equals("SCRIPT")) {
       return ListedJob.Nature.SCRIPT;
     }
-    return DML.contains(statement) || configuration.path("query").path("continuous").asBoolean()
-        ? ListedJob.Nature.SPECIAL
-        : ListedJob.Nature.PLAIN;
+    if (DML.contains(statement) || configuration.path("query").path("continuous").asBoolean()) {
+      return ListedJob.Nature.SPECIAL;
+    }
+    return statement.isEmpty() ? ListedJob.Nature.UNTOLD : ListedJob.Nature.PLAIN;
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A query job as a listing showed it.
  *
  * @param pool null if the job names none
+ * @param childJobs how many jobs a script has made
  * @param startedAt {@link Job#NEVER} if it has not run
  * @param endedAt {@link Job#NEVER} if it has not ended
  * @param endReason null if it has not ended
@@ -20,6 +21,7 @@ public record ListedJob(
     @Nullable PoolId pool,
     Priority priority,
     Nature nature,
+    long childJobs,
     long createdAt,
     long startedAt,
     long endedAt,
@@ -30,6 +32,8 @@ public record ListedJob(
 
   /** What a job is known to be. */
   public enum Nature {
+    /** The listing has no statement type, so it may yet prove to be any of the others. */
+    UNTOLD,
     /** If it waits, it waits for a place in its pool. */
     PLAIN,
     /** DML or a continuous query, which may wait for its table or for slots of another kind. */
@@ -44,6 +48,10 @@ public record ListedJob(
 
   public boolean isDone() {
     return endReason != null;
+  }
+
+  public boolean mayBeScript() {
+    return isScript() || nature == Nature.UNTOLD;
   }
 
   public boolean isScript() {

@@ -23,6 +23,7 @@ public final class FakeJob {
   private String priority = "INTERACTIVE";
   private String reservation;
   private boolean continuous;
+  private int children;
   private long startedAt;
   private long endedAt;
   private String reason;
@@ -61,6 +62,7 @@ public final class FakeJob {
   }
 
   public FakeJob childOf(FakeJob script) {
+    script.change(() -> script.children++);
     return change(() -> parent = script.id);
   }
 
@@ -123,6 +125,9 @@ public final class FakeJob {
     }
     if (reservation != null) {
       statistics.put("reservation_id", reservation);
+    }
+    if (children > 0) {
+      statistics.put("numChildJobs", Integer.toString(children));
     }
     if (parent != null) {
       statistics.put("parentJobId", parent);
