@@ -132,6 +132,12 @@
       <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Libraries above need these three. Unless they are named here, the tests' BigQuery client
          claims them for the test scope, and they are missing from the jar. -->
     <dependency>
@@ -201,6 +207,12 @@
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-bigquery</artifactId>
       <version>2.76.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

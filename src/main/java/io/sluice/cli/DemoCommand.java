@@ -44,11 +44,11 @@ final class DemoCommand implements Callable<Integer> {
 
       Eight projects are loading it in waves: their leases and queries run, queue, time out and are refused.
 
+        Console         %1$s/
         Metrics         %1$s/metrics
         Pools           %1$s/api/v1/pools
-        One queue       %1$s/api/v1/pools/admin:US.dashboards/jobs
 
-      Join that queue from another terminal. Fair sharing puts you ahead of the backlog:
+      Join the queue of admin:US.dashboards from another terminal. Fair sharing puts you ahead of the backlog:
 
         ./sluice run --server %1$s --project visitor -- echo "my turn"
 

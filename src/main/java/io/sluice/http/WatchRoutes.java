@@ -20,7 +20,7 @@ final class WatchRoutes {
         new ArrayList<>(new OperationsApi(watch::isReady, access, telemetry).routes());
     if (!exposed) {
       routes.addAll(new WatchedPoolApi(watch, access).routes());
-      routes.add(Pages.frontOfWatch());
+      routes.addAll(Pages.routesOfWatch());
     }
     return new Routes(routes);
   }
