@@ -20,6 +20,9 @@ final class ComputedFunctions {
   }
 
   String sql(String name, List<Term> arguments) {
+    if (name.equals("TO_JSON_STRING")) {
+      return JsonText.sql(arguments.get(0));
+    }
     boolean regexp = name.startsWith("REGEXP_");
     Term constant = arguments.get(regexp ? 1 : 0);
     if (!constant.isKnown()) {
