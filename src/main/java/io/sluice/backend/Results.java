@@ -29,7 +29,8 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Results implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Results.class.getName());
-  private static final long PAGE_WEIGHT = 10_000_000;
+  // In a small heap pages are shorter, so that several clients can read at once.
+  static final long PAGE_WEIGHT = Math.min(10_000_000, Runtime.getRuntime().maxMemory() / 256);
   private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
   private static final int REMOVED_AT_ONCE = 500;
 

@@ -4,14 +4,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A job at one moment. */
 public record JobStatus(Job job, Placement placement, Progress progress) {
-  /** A job that was done the moment that it was created, in no queue and with no slots. */
+  /** A job that ran from the moment that it was created, in no queue and with no slots. */
   public static JobStatus bypassed(
-      JobRequest request, Principal by, long at, @Nullable JobError failure) {
+      JobRequest request, Principal by, long at, long endedAt, @Nullable JobError failure) {
     EndReason reason = failure == null ? EndReason.SUCCEEDED : EndReason.FAILED;
     return new JobStatus(
         new Job(0, request, by, at, QueueTimeout.NO_QUEUEING),
         Placement.onDemand(request.key().project(), request.location()),
-        new Progress.Done(new Progress.Running(at, 1, null), at, reason, failure));
+        new Progress.Done(new Progress.Running(at, 1, null), endedAt, reason, failure));
   }
 
   public JobState state() {

@@ -122,11 +122,10 @@ public final class QueryService implements Queries, AutoCloseable {
   private CompletableFuture<JobStatus> start(Principal by, Command.Submit submit, Route route) {
     if (route instanceof Route.ToViews toViews) {
       UUID result = requireNonNull(requireNonNull(submit.details().query()).resultId());
-      // Asking the service first refuses the query unless it leads, and has committed its start.
-      return service
-          .catalog(by, catalog -> true)
+      long began = time.monotonicMillis();
+      return refuseIfKnown(by, submit.request().key())
           .thenCompose(
-              leads ->
+              unknown ->
                   viewers.run(
                       submit.request().key().project(),
                       () ->
@@ -134,11 +133,32 @@ public final class QueryService implements Queries, AutoCloseable {
                               .run(toViews.query(), result, submit.request().jobTimeoutMs())
                               .join()))
           .thenCompose(
-              failure -> service.bypassQueue(by, submit, administer -> failure.orElse(null)));
+              failure ->
+                  service.bypassQueue(
+                      by,
+                      submit,
+                      time.monotonicMillis() - began,
+                      administer -> failure.orElse(null)));
     }
     return route instanceof QueryAdmission.Work work
-        ? service.bypassQueue(by, submit, work)
+        ? service.bypassQueue(by, submit, 0, work)
         : service.submit(by, submit, 0).thenApply(JobView::status);
+  }
+
+  /**
+   * Spares a repeated submission the work of running again. It also refuses unless the service
+   * leads and has committed its start.
+   */
+  private CompletableFuture<Boolean> refuseIfKnown(Principal by, JobKey key) {
+    CompletableFuture<Boolean> known =
+        service
+            .job(by, key)
+            .thenApply(
+                job -> {
+                  throw Refusal.duplicate("Job " + job.status().job().request().qualifiedId());
+                });
+    Supplier<CompletableFuture<Boolean>> goOn = () -> CompletableFuture.completedFuture(false);
+    return unless(Refusal.Kind.ACCESS_DENIED, unless(Refusal.Kind.NOT_FOUND, known, goOn), goOn);
   }
 
   @Override

@@ -108,8 +108,9 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   }
 
   @Override
-  public CompletableFuture<JobStatus> bypassQueue(Principal by, Command.Submit submit, Work work) {
-    return request((leader, reply) -> leader.jobs.bypassQueue(by, submit, work, reply));
+  public CompletableFuture<JobStatus> bypassQueue(
+      Principal by, Command.Submit submit, long tookMs, Work work) {
+    return request((leader, reply) -> leader.jobs.bypassQueue(by, submit, tookMs, work, reply));
   }
 
   @Override

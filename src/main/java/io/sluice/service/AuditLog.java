@@ -49,12 +49,13 @@ final class AuditLog {
   }
 
   private static String describe(ReservationSettings settings) {
-    return "slot_capacity=%s autoscale_max_slots=%s target_job_concurrency=%s ignore_idle_slots=%s"
+    return "slot_capacity=%s autoscale_max_slots=%s target_job_concurrency=%s ignore_idle_slots=%s edition=%s"
         .formatted(
             settings.slotCapacity(),
             settings.autoscaleMaxSlots(),
             settings.targetJobConcurrency(),
-            settings.ignoreIdleSlots());
+            settings.ignoreIdleSlots(),
+            settings.edition());
   }
 
   private static String verb(Event.Action action) {

@@ -61,6 +61,7 @@ final class JobRequests {
   void bypassQueue(
       Principal by,
       Command.Submit submit,
+      long tookMs,
       QueryAdmission.Work work,
       CompletableFuture<JobStatus> reply) {
     claim(
@@ -70,7 +71,7 @@ final class JobRequests {
         () -> {
           JobError failure = work.run(command -> term.administer(command, by));
           long now = term.engine.now();
-          JobStatus status = JobStatus.bypassed(submit.request(), by, now, failure);
+          JobStatus status = JobStatus.bypassed(submit.request(), by, now - tookMs, now, failure);
           term.record(new Event.JobBypassed(now, status, submit.details()));
           term.answer(reply, status);
         });

@@ -32,8 +32,11 @@ public interface QueryAdmission extends Admission {
   /**
    * Claims the job's id, does its work, and stores it as DONE in the same commit. The job can be
    * fetched by id, and is in no list or metric.
+   *
+   * @param tookMs how long the caller has already worked on it
    */
-  CompletableFuture<JobStatus> bypassQueue(Principal by, Command.Submit submit, Work work);
+  CompletableFuture<JobStatus> bypassQueue(
+      Principal by, Command.Submit submit, long tookMs, Work work);
 
   /** Gives the commands back if the caller may issue them all. It carries out none. */
   CompletableFuture<List<Command.Admin>> authorize(Principal by, List<Command.Admin> commands);

@@ -73,7 +73,7 @@ final class Workbench implements AutoCloseable {
             null);
     JobRecord job =
         new JobRecord(
-            JobStatus.bypassed(request, Fixtures.ME, 0, null),
+            JobStatus.bypassed(request, Fixtures.ME, 0, 0, null),
             new JobDetails(labels, null, new QueryDetails(query, "SELECT", true, id)));
     return new Started(backend.start(job), id);
   }

@@ -18,6 +18,7 @@ import io.sluice.model.JobStatus;
 import io.sluice.model.Labels;
 import io.sluice.model.Location;
 import io.sluice.model.Priority;
+import io.sluice.model.Progress;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QueryParameter;
 import io.sluice.model.QuerySpec;
@@ -30,6 +31,7 @@ import io.sluice.store.Store;
 import io.sluice.store.StoreSettings;
 import io.sluice.testing.EmbeddedService;
 import io.sluice.testing.Fixtures;
+import io.sluice.testing.ManualTime;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -275,6 +277,28 @@ class QueryServiceTest {
     assertThat(script.status().error())
         .isEqualTo(new JobError("notFound", "Not found: Reservation admin:US.missing at [3:3]"));
     assertThat(reservations()).containsExactly("a");
+  }
+
+  @Test
+  void aJobThatBypassedTheQueueShowsHowLongItTook() {
+    JobStatus status =
+        embedded
+            .service()
+            .bypassQueue(ME, Fixtures.lease(key("alpha/j")), 3_000, administer -> null)
+            .join();
+
+    assertThat(status.run().startedAt()).isEqualTo(ManualTime.START - 3_000);
+    assertThat(((Progress.Done) status.progress()).endedAt()).isEqualTo(ManualTime.START);
+  }
+
+  @Test
+  void aViewQueryUnderATakenIdIsRefusedBeforeItRuns() {
+    submit("taken", "SELECT 1");
+    String slow =
+        "SELECT SLEEP_MS(600000) FROM `region-us`.INFORMATION_SCHEMA.EFFECTIVE_PROJECT_OPTIONS";
+
+    assertThat(refusalOf(submitting("taken", slow)).kind()).isEqualTo(Refusal.Kind.DUPLICATE);
+    assertThat(data.resolve("history")).doesNotExist();
   }
 
   @Test
