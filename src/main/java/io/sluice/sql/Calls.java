@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 final class Calls {
   private static final Set<String> VOLATILE = Set.of("RAND", "GENERATE_UUID", "SLEEP_MS");
   private static final Set<String> NEVER_SAFE =
-      Set.of("IF", "IFNULL", "COALESCE", "NULLIF", "ERROR");
+      Set.of("IF", "IFNULL", "COALESCE", "NULLIF", "CONTAINS_SUBSTR", "ERROR");
   private static final Pattern FUNCTION_NAME =
       Pattern.compile("(?!(?:NOT|LIKE|BETWEEN|INTERVAL)$)[A-Z0-9_]+|COUNT\\[\\*]");
 
@@ -103,6 +103,9 @@ final class Calls {
       if (signature.takesZoneAt(i)) {
         arguments.set(i, zone(arguments.get(i)));
       }
+    }
+    if (name.equals("SESSION_USER")) {
+      return SessionValues.user(analysis);
     }
     if (signature.template == null) {
       String sql = new ComputedFunctions(analysis.parameters).sql(name, arguments);

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** The functions whose SQL depends on the text of a format or a pattern, which must be constant. */
+/** The functions whose SQL depends on a type, or on an argument that must be constant. */
 final class ComputedFunctions {
   // Escapes and classes hide parentheses; a group captures unless "(?" opens it without a name.
   private static final Pattern REGEXP_PIECE =
@@ -23,15 +23,12 @@ final class ComputedFunctions {
     if (name.equals("TO_JSON_STRING")) {
       return JsonText.sql(arguments.get(0));
     }
-    boolean regexp = name.startsWith("REGEXP_");
-    Term constant = arguments.get(regexp ? 1 : 0);
-    if (!constant.isKnown()) {
-      throw Mistake.unsupported(
-          name
-              + " with a "
-              + (regexp ? "pattern" : "format")
-              + " that is NULL or not a literal or parameter");
+    if (name.equals("CONTAINS_SUBSTR")) {
+      Term sought = known(arguments.get(1), name, "search value");
+      return Template.apply("contains_folded", arguments.get(0).sql, sought.sql);
     }
+    boolean regexp = name.startsWith("REGEXP_");
+    Term constant = known(arguments.get(regexp ? 1 : 0), name, regexp ? "pattern" : "format");
     UnaryOperator<String> quote = text -> parameters.derived(constant, text);
     if (regexp) {
       String helper = name.equals("REGEXP_EXTRACT_ALL") ? "extract_all" : "extract";
@@ -60,6 +57,14 @@ final class ComputedFunctions {
             values ->
                 Term.of(TimeFormats.format(constant.text, values, quote), Scalar.STRING, List.of()))
         .sql;
+  }
+
+  private static Term known(Term argument, String function, String role) {
+    if (!argument.isKnown()) {
+      throw Mistake.unsupported(
+          function + " with a " + role + " that is NULL or not a literal or parameter");
+    }
+    return argument;
   }
 
   /** The group to extract: the pattern's only one, or else the whole match. */

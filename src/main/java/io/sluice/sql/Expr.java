@@ -16,6 +16,9 @@ sealed interface Expr {
   /** {@code @name}, or without a name the {@code ?} of that index. */
   record Parameter(int at, @Nullable String name, int index) implements Expr {}
 
+  /** {@code @@project_id}, the only system variable. */
+  record Project(int at) implements Expr {}
+
   record Name(int at, String name) implements Expr {}
 
   record Field(int at, Expr base, String name) implements Expr {}

@@ -70,6 +70,8 @@ final class Expressions {
       return column != null ? column : Structs.field(term(field.base(), scope), field.name());
     } else if (expr instanceof Expr.Parameter parameter) {
       return analysis.parameters.term(parameter);
+    } else if (expr instanceof Expr.Project) {
+      return SessionValues.project(analysis);
     } else if (expr instanceof Expr.Cast cast) {
       return Casts.cast(term(cast.value(), scope), cast.type(), cast.safe());
     } else if (expr instanceof Expr.Interval interval) {

@@ -21,7 +21,16 @@ import java.util.regex.Pattern;
  */
 final class FunctionTable {
   static final List<String> FILES =
-      List.of("operators", "casts", "math", "strings", "time", "arrays", "aggregates", "encodings");
+      List.of(
+          "operators",
+          "casts",
+          "math",
+          "strings",
+          "time",
+          "arrays",
+          "aggregates",
+          "encodings",
+          "search");
 
   private static final Pattern HELPER = Pattern.compile("@(\\w+) = (.+)");
   private static final Pattern FUNCTION =

@@ -52,6 +52,9 @@ final class OperandParser {
     if (tokens.accept("@")) {
       return new Expr.Parameter(at, tokens.nameOrKeyword(), 0);
     }
+    if (tokens.accept("@@", "PROJECT_ID")) {
+      return new Expr.Project(at);
+    }
     tokens.refuse("The system variable @@" + tokens.peek(1).text(), "@@");
     if (tokens.at("[")) {
       return array(at, null);

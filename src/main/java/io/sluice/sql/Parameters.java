@@ -55,7 +55,12 @@ final class Parameters {
 
   /** SQL for a text that was worked out from a constant, which is bound if the constant was. */
   String derived(Term constant, String text) {
-    return constant.form == Term.Form.PARAMETER ? bind(text) + "::VARCHAR" : DuckDb.string(text);
+    return constant.form == Term.Form.PARAMETER ? text(text) : DuckDb.string(text);
+  }
+
+  /** SQL for a text that is bound. */
+  String text(String value) {
+    return bind(value) + "::VARCHAR";
   }
 
   /** Numbers the values that the SQL still uses, since DuckDB allows no gaps. */
@@ -78,7 +83,7 @@ final class Parameters {
     if (type instanceof Scalar scalar && value instanceof SqlValue.Scalar text) {
       Escapes.requireUnicode(text.text());
       String canonical = Literals.canonical(scalar, text.text());
-      String bound = bind(canonical) + "::VARCHAR";
+      String bound = text(canonical);
       String sql =
           switch (scalar) {
             case STRING -> bound;

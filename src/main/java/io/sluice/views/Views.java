@@ -13,6 +13,7 @@ import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
 import io.sluice.sql.DuckDb;
 import io.sluice.sql.QueryContext;
+import io.sluice.sql.Session;
 import io.sluice.sql.Translation;
 import io.sluice.sql.Translator;
 import io.sluice.store.Feed;
@@ -115,7 +116,12 @@ public final class Views implements AutoCloseable {
         spec.defaultDataset() == null ? List.of() : List.of(spec.defaultDataset());
     return Translator.translate(
         spec.text(),
-        new QueryContext(views, dataset, spec.parameters(), Instant.ofEpochMilli(moment.now())));
+        new QueryContext(
+            views,
+            dataset,
+            spec.parameters(),
+            Instant.ofEpochMilli(moment.now()),
+            new Session(query.by(), query.project())));
   }
 
   @Override

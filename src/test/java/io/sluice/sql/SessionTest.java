@@ -1,0 +1,23 @@
+package io.sluice.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.model.Principal;
+import io.sluice.model.ProjectId;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class SessionTest {
+  @Test
+  void theUserAndTheProjectAreBoundAndNeverWrittenIntoTheSql() {
+    Session session = new Session(new Principal("o'hara@example.com"), new ProjectId("my-proj"));
+    QueryContext context =
+        new QueryContext(path -> Optional.empty(), List.of(), List.of(), Warehouse.NOW, session);
+
+    Translation translation = Translator.translate("SELECT SESSION_USER(), @@Project_Id", context);
+
+    assertThat(translation.sql()).doesNotContain("hara", "my-proj");
+    assertThat(translation.values()).containsExactly("o'hara@example.com", "my-proj");
+  }
+}
