@@ -1,5 +1,7 @@
 package io.sluice.backend;
 
+
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -111,9 +113,9 @@ class ResultsTest {
   }
 
   @Test
-  void aPageEndsNearTenMegabytes() {
+  void aPageEndsNearItsWeight() {
     ResultPage page = results.page(store(120_000), 0, Integer.MAX_VALUE).orElseThrow();
-    assertThat(page.rows().size()).isBetween(60_000, 100_000);
+    assertThat((long) page.rows().size()).isBetween(Results.PAGE_WEIGHT / 170, Results.PAGE_WEIGHT / 100);
   }
 
   @Test
