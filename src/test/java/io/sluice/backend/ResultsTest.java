@@ -1,7 +1,5 @@
 package io.sluice.backend;
 
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -115,7 +113,8 @@ class ResultsTest {
   @Test
   void aPageEndsNearItsWeight() {
     ResultPage page = results.page(store(120_000), 0, Integer.MAX_VALUE).orElseThrow();
-    assertThat((long) page.rows().size()).isBetween(Results.PAGE_WEIGHT / 170, Results.PAGE_WEIGHT / 100);
+    assertThat((long) page.rows().size())
+        .isBetween(Results.PAGE_WEIGHT / 170, Results.PAGE_WEIGHT / 100);
   }
 
   @Test

@@ -15,9 +15,14 @@ class SessionTest {
     QueryContext context =
         new QueryContext(path -> Optional.empty(), List.of(), List.of(), Warehouse.NOW, session);
 
-    Translation translation = Translator.translate("SELECT SESSION_USER(), @@Project_Id", context);
+    Translation translation =
+        Translator.translate(
+            "DECLARE me DEFAULT SESSION_USER(); SELECT me, @@Project_Id, COUNT(*)"
+                + " FROM UNNEST(['my-' || 'proj', 'other']) AS p WHERE p = @@project_id",
+            context);
 
     assertThat(translation.sql()).doesNotContain("hara", "my-proj");
-    assertThat(translation.values()).containsExactly("o'hara@example.com", "my-proj");
+    assertThat(Warehouse.onQueryThread(() -> Warehouse.run(translation)))
+        .isEqualTo("'o'hara@example.com', 'my-proj', 1");
   }
 }

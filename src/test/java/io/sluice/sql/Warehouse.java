@@ -114,7 +114,7 @@ final class Warehouse {
     }
   }
 
-  private static String run(Translation translation) throws SQLException {
+  static String run(Translation translation) throws SQLException {
     try (Connection connection = connect();
         PreparedStatement statement = translation.prepare(connection);
         ResultSet rows = statement.executeQuery()) {
