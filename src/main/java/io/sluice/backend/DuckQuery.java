@@ -76,7 +76,8 @@ public record DuckQuery(Translation translation, UUID resultId) {
     }
   }
 
-  private static QueryFailure failureOf(SQLException failure, DuckInstance duckDb) {
+  /** What to tell the user of a failure in DuckDB. */
+  public static QueryFailure failureOf(SQLException failure, DuckInstance duckDb) {
     String message = String.valueOf(failure.getMessage());
     if (message.startsWith("Out of Memory Error")) {
       return QueryFailure.crowdedOut(

@@ -87,7 +87,7 @@ final class Calls {
     Signature.Match match = Functions.resolve(name, written);
     List<Term> arguments = new ArrayList<>(Functions.coerce(match, written));
     if (!safe) {
-      return matched(name, match, arguments);
+      return QualifiedNames.carry(name, matched(name, match, arguments), arguments);
     }
     if (!arguments.isEmpty() && match.signature().template != null) {
       // DuckDB evaluates a constant condition while it plans, where TRY catches nothing.

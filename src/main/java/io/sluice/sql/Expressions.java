@@ -130,18 +130,18 @@ final class Expressions {
     if (subject == null) {
       return searched(tests, results);
     }
+    List<Term> sides =
+        QualifiedNames.complete(
+            Stream.concat(Stream.of(subject), tests.stream()).toList(), analysis);
+    return simple(sides.get(0), sides.subList(1, sides.size()), results);
+  }
+
+  private Term simple(Term subject, List<Term> tests, List<Term> results) {
     Function<Term, Term> compared =
         value ->
             searched(
                 tests.stream()
-                    .map(
-                        test ->
-                            analysis.charge(
-                                Comparisons.equal(
-                                    value,
-                                    QualifiedNames.areIn(subject)
-                                        ? QualifiedNames.complete(test, analysis)
-                                        : test)))
+                    .map(test -> analysis.charge(Comparisons.equal(value, test)))
                     .toList(),
                 results);
     boolean fitsInLambda =

@@ -95,7 +95,7 @@ final class Parameters {
     if (type instanceof SqlType.Array array && value instanceof SqlValue.Array list) {
       List<Term> elements =
           list.elements().stream().map(element -> term(array.element(), element)).toList();
-      return Term.of(Structs.array(array, elements).sql, type, List.of());
+      return Structs.fixed(Structs.array(array, elements));
     }
     if (type instanceof SqlType.Struct struct
         && value instanceof SqlValue.Struct row

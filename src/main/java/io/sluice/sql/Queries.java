@@ -114,7 +114,8 @@ final class Queries {
       if (!operator.equals("UNION ALL")) {
         Types.requireGroupable(type, operator);
       }
-      outputs.add(new Rows.Output(first.name(), Term.nullOf(type)));
+      List<Term> written = operands.stream().map(rows -> rows.columns().get(index).term()).toList();
+      outputs.add(new Rows.Output(first.name(), QualifiedNames.carry(Term.nullOf(type), written)));
     }
     List<String> parts = operands.stream().map(rows -> "(" + conform(rows, outputs) + ")").toList();
     String keyword = " " + operator.replace(" DISTINCT", "") + " ";

@@ -40,8 +40,7 @@ record Rows(
     for (Output output : columns) {
       Column column = new Column(output.name, output.term.type);
       Term reference = Term.column(alias + "." + columnName(references.size()), column, owner);
-      references.add(
-          QualifiedNames.areIn(output.term) ? reference.with(Term.Trait.QUALIFIED) : reference);
+      references.add(QualifiedNames.carry(reference, List.of(output.term)));
     }
     return references;
   }

@@ -223,7 +223,7 @@ final class Sources {
       conditions.add(Comparisons.equal(sides.get(0), sides.get(1)));
       Term merged =
           join.kind() == JoinKind.FULL
-              ? Functions.call("COALESCE", sides)
+              ? QualifiedNames.carry(Functions.call("COALESCE", sides), sides)
               : sides.get(join.kind() == JoinKind.RIGHT ? 1 : 0);
       analysis.charge(merged);
       columns.add(new Named(name, () -> merged));

@@ -36,8 +36,10 @@ final class Term {
     ANALYTIC,
     SUBQUERY,
     VOLATILE,
-    /** See {@link QualifiedNames}. */
-    QUALIFIED
+    /** Of the term alone, not of its parts: its values are {@link QualifiedNames}. */
+    QUALIFIED,
+    /** Likewise, but other text may be among them. */
+    PARTLY_QUALIFIED
   }
 
   static final Term NULL = constant(Form.NULL, "NULL::BIGINT", SqlType.Scalar.INT64, "");
@@ -68,6 +70,8 @@ final class Term {
       traits.addAll(input.traits);
       below = Math.max(below, input.height);
     }
+    traits.remove(Trait.QUALIFIED);
+    traits.remove(Trait.PARTLY_QUALIFIED);
     height = below + 1;
     Limits.require(height, Limits.EXPRESSION_HEIGHT, "operations, each on the result of the last");
     Limits.requireShort(sql.length());

@@ -22,7 +22,7 @@ final class CatalogHistory {
   static final CatalogHistory EMPTY = new CatalogHistory(List.of());
 
   private final Map<ReservationId, NavigableMap<Long, Edition>> editions = new HashMap<>();
-  private final Set<ReservationId> deleted = new HashSet<>();
+  private final Map<String, Set<ReservationId>> byName = new HashMap<>();
   private final Map<TimeoutOption, QueueTimeout> timeouts = new HashMap<>();
 
   CatalogHistory(List<Event.AdminEvent> oldestFirst) {
@@ -32,11 +32,7 @@ final class CatalogHistory {
         editions
             .computeIfAbsent(id, unused -> new TreeMap<>())
             .put(change.at(), change.reservation().settings().edition());
-        if (change.action() == Event.Action.DELETE) {
-          deleted.add(id);
-        } else {
-          deleted.remove(id);
-        }
+        byName.computeIfAbsent(id.name(), unused -> new HashSet<>()).add(id);
       } else if (event instanceof Event.QueueTimeoutChanged change && change.timeout() != null) {
         timeouts.put(change.option(), change.timeout());
       }
@@ -50,17 +46,10 @@ final class CatalogHistory {
     return latest == null ? null : latest.getValue();
   }
 
-  /** The reservations that bear a name; deleted ones only if no other does. */
-  List<String> labelsOf(String name, Location location) {
-    List<ReservationId> all =
-        editions.keySet().stream()
-            .filter(id -> id.name().equals(name) && id.location().equals(location))
-            .toList();
-    boolean anyExists = !deleted.containsAll(all);
-    return all.stream()
-        .filter(id -> !anyExists || !deleted.contains(id))
-        .map(ReservationId::label)
-        .sorted()
+  /** The reservations that bear a name, or did until they were deleted. */
+  List<ReservationId> named(String name, Location location) {
+    return byName.getOrDefault(name, Set.of()).stream()
+        .filter(id -> id.location().equals(location))
         .toList();
   }
 

@@ -1,9 +1,11 @@
 package io.sluice.views;
 
+import io.sluice.access.Permission;
 import io.sluice.model.Hierarchy;
 import io.sluice.model.Location;
 import io.sluice.model.ProjectId;
 import io.sluice.model.Refusal;
+import io.sluice.model.ReservationId;
 import io.sluice.model.Resource;
 import io.sluice.sql.DuckDb;
 import io.sluice.sql.Spans;
@@ -27,9 +29,11 @@ final class ViewResolver implements Table.Resolver {
   private final ViewQuery query;
   private final ViewSettings settings;
   private final History.Moment moment;
+  private final BareNames names;
   private @Nullable Location location;
 
-  ViewResolver(ViewQuery query, ViewSettings settings, History.Moment moment) {
+  ViewResolver(ViewQuery query, ViewSettings settings, History.Moment moment, BareNames names) {
+    this.names = names;
     this.query = query;
     this.settings = settings;
     this.moment = moment;
@@ -48,19 +52,24 @@ final class ViewResolver implements Table.Resolver {
     ProjectId project = Objects.requireNonNullElse(path.project(), query.project());
     Resource scope = scope(path.view().reach(), project);
     settings.access().require(query.by(), path.view().permission(), scope);
+    if (path.view().kind().showsJobs()) {
+      names.showJobs(filter(path.view().reach(), scope));
+    } else if (path.view().kind() == View.Kind.RESERVATIONS_TIMELINE) {
+      names.showReservationsOf(project);
+    }
     return Optional.of(table(path.view(), project, scope));
   }
 
   @Override
   public String qualify(String name) {
-    List<String> candidates = moment.catalog().labelsOf(name, location());
-    if (candidates.size() > 1) {
-      throw new Refusal(
-          Refusal.Kind.INVALID_QUERY,
-          "The reservation name %s is ambiguous. Compare reservation_id with one of %s."
-              .formatted(Refusal.quote(name), String.join(", ", candidates)));
-    }
-    return candidates.isEmpty() ? name : candidates.get(0);
+    List<ReservationId> bearers = moment.catalog().named(name, location());
+    // The usual case needs no look at the jobs.
+    return bearers.size() == 1
+            && settings
+                .access()
+                .allows(query.by(), Permission.RESERVATIONS_LIST, bearers.get(0).project())
+        ? bearers.get(0).label()
+        : names.resolve(name, bearers);
   }
 
   private void settleLocation(Location named) {

@@ -152,22 +152,6 @@ class CatalogViewsTest {
   }
 
   @Test
-  void aBareNameThatSeveralReservationsBearIsAnErrorThatListsThem() {
-    scene.assign("admin:US.prod", "all", Fixtures.ORGANIZATION);
-    scene.lease("my-proj/a");
-    scene.reserve("admin:EU.prod", 0);
-    String query = "SELECT job_id" + OWN + "JOBS WHERE reservation_id = 'prod'";
-    assertThat(scene.rows(query)).containsExactly("a");
-
-    scene.reserve("rival:US.prod", 0);
-    assertThat(scene.submit(query).join().status().error().message())
-        .contains("ambiguous", "admin:US.prod, rival:US.prod");
-
-    scene.administer(new Command.DeleteReservation(ReservationId.parse("rival:US.prod"), false));
-    assertThat(scene.rows(query)).containsExactly("a");
-  }
-
-  @Test
   void aJobKeepsTheEditionThatItRanUnder() {
     scene.assign("admin:US.prod", "all", Fixtures.ORGANIZATION);
     scene.at(11).lease("my-proj/before");

@@ -164,7 +164,8 @@ class RewritesTest {
         new ViewResolver(
             new ViewQuery(Scene.ANN, new ProjectId("my-proj"), null, QuerySpec.of(sql)),
             ViewSettings.of(Location.US, Scene.ENGINE, Access.OPEN, ViewSettings.Limits.defaults()),
-            new History.Moment(0, CatalogHistory.EMPTY));
+            new History.Moment(0, CatalogHistory.EMPTY),
+            new BareNames(null));
     return Translator.translate(sql, new QueryContext(views, List.of(), List.of(), Instant.EPOCH))
         .sql();
   }
