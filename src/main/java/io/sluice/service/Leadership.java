@@ -4,6 +4,7 @@ import io.sluice.engine.Engine;
 import io.sluice.model.Event;
 import io.sluice.model.Principal;
 import io.sluice.stats.QueueStats;
+import io.sluice.store.SlotSettings;
 import io.sluice.store.Store;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,9 @@ final class Leadership {
     jobs = new JobRequests(term);
     writer = new Writer(inbox, clock, term, this::fail);
 
+    store.startWith(
+        new SlotSettings(
+            engine.now(), settings.engine().slotsPerJob(), settings.engine().committedSlots()));
     term.recover(store);
     new Reconciler(engine.catalog(), command -> term.execute(command, Principal.CONFIGURATION))
         .apply(settings.declarations());

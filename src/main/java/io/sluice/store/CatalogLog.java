@@ -132,7 +132,7 @@ final class CatalogLog {
   /** Differs after any change, and after any is pruned. */
   List<Long> version() throws SQLException {
     List<Long> version = new ArrayList<>();
-    for (String table : List.of(RESERVATIONS, ASSIGNMENTS, TIMEOUTS)) {
+    for (String table : List.of(RESERVATIONS, ASSIGNMENTS, TIMEOUTS, "slot_changes")) {
       version.add(session.number("SELECT max(position) FROM " + table));
       version.add(session.number("SELECT count(*) FROM " + table));
     }

@@ -36,8 +36,11 @@ public final class Feed implements AutoCloseable {
 
   /** Takes what one pull finds, in the order of these methods. */
   public interface Reader {
-    /** Every retained change to reservations and assignments, oldest first, and the options now. */
-    void catalog(List<Event.AdminEvent> log) throws SQLException;
+    /**
+     * Every retained change to reservations, assignments and slots, oldest first, and the options
+     * now.
+     */
+    void catalog(List<Event.AdminEvent> log, List<SlotSettings> slots) throws SQLException;
 
     /** The job is no longer unfinished. Positions only grow. */
     void finished(long position, Entry job) throws SQLException;
@@ -143,7 +146,7 @@ public final class Feed implements AutoCloseable {
     CatalogLog catalog = new CatalogLog(session);
     List<Long> version = catalog.version();
     if (!version.equals(catalogVersion)) {
-      reader.catalog(catalog.history());
+      reader.catalog(catalog.history(), SlotSettings.oldestFirst(session));
       catalogVersion = version;
     }
     long move = session.number("SELECT max(position) FROM queue_moves");

@@ -26,6 +26,7 @@ final class JdbcStore implements Store {
   private final Session reading;
   private final JobWriter jobs;
   private final CatalogLog catalog;
+  private final OldestJob oldestJob;
   private long commitNumber;
 
   private JdbcStore(Database database, StoreSettings settings, Session writing, Session reading) {
@@ -35,6 +36,7 @@ final class JdbcStore implements Store {
     this.reading = reading;
     jobs = new JobWriter(writing);
     catalog = new CatalogLog(writing);
+    oldestJob = new OldestJob(writing);
     commitNumber =
         writing.transaction(
             "preparing its tables",
@@ -85,6 +87,16 @@ final class JdbcStore implements Store {
         "reading the unfinished jobs",
         () -> {
           new JobReader(writing).forEachUnfinished(reader);
+          return true;
+        });
+  }
+
+  @Override
+  public void startWith(SlotSettings slots) {
+    writing.transaction(
+        "noting the configured slots",
+        () -> {
+          slots.appendIfChanged(writing);
           return true;
         });
   }
@@ -152,7 +164,10 @@ final class JdbcStore implements Store {
                   tooLarge ? Job.NEVER : ageCutoff,
                   mostJobs);
           // The logs say who changed what, so size reaches them only once no job is left to go.
-          long logCutoff = tooLarge && deleted == 0 ? Job.NEVER : ageCutoff;
+          long logCutoff =
+              Math.min(
+                  tooLarge && deleted == 0 ? Job.NEVER : ageCutoff,
+                  oldestJob.createdNoEarlierThan(now));
           deleted += catalog.prune(logCutoff, mostJobs);
           deleted += QueueMoves.prune(writing, logCutoff, mostJobs);
           return deleted >= mostJobs;

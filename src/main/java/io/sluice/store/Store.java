@@ -50,6 +50,9 @@ public interface Store extends AutoCloseable {
   /** Reads each unfinished job, in the order of submission. */
   void forEachUnfinished(Consumer<JobStatus> reader);
 
+  /** Notes the slots that the service starts with, unless they are those of its last start. */
+  void startWith(SlotSettings slots);
+
   /** Stores all of the events or none, and returns once they would survive a power cut. */
   void commit(List<Event> events, Checkpoint checkpoint);
 

@@ -7,6 +7,7 @@ import io.sluice.model.PoolId;
 import io.sluice.model.QueueTimeout;
 import io.sluice.model.ReservationId;
 import io.sluice.model.TimeoutOption;
+import io.sluice.store.SlotSettings;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What is looked up in the catalogue's log outside of SQL. Immutable. */
 final class CatalogHistory {
-  static final CatalogHistory EMPTY = new CatalogHistory(List.of());
+  static final CatalogHistory EMPTY = new CatalogHistory(List.of(), List.of());
 
   private final Map<ReservationId, NavigableMap<Long, Edition>> editions = new HashMap<>();
   private final Map<String, Set<ReservationId>> byName = new HashMap<>();
   private final Map<TimeoutOption, QueueTimeout> timeouts = new HashMap<>();
+  private final List<SlotSettings> slots;
 
-  CatalogHistory(List<Event.AdminEvent> oldestFirst) {
+  CatalogHistory(List<Event.AdminEvent> oldestFirst, List<SlotSettings> slots) {
+    this.slots = List.copyOf(slots);
     for (Event.AdminEvent event : oldestFirst) {
       if (event instanceof Event.ReservationChanged change) {
         ReservationId id = change.reservation().id();
@@ -51,6 +54,11 @@ final class CatalogHistory {
     return byName.getOrDefault(name, Set.of()).stream()
         .filter(id -> id.location().equals(location))
         .toList();
+  }
+
+  /** Oldest first. */
+  List<SlotSettings> slots() {
+    return slots;
   }
 
   Optional<QueueTimeout> timeout(TimeoutOption option) {

@@ -13,6 +13,7 @@ import io.sluice.model.Progress;
 import io.sluice.model.ReservationId;
 import io.sluice.model.ReservationSettings;
 import io.sluice.store.Feed;
+import io.sluice.store.SlotSettings;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -51,8 +52,8 @@ final class Loader implements Feed.Reader, AutoCloseable {
   }
 
   @Override
-  public void catalog(List<Event.AdminEvent> log) throws SQLException {
-    catalog = new CatalogHistory(log);
+  public void catalog(List<Event.AdminEvent> log, List<SlotSettings> slots) throws SQLException {
+    catalog = new CatalogHistory(log, slots);
     execute("DELETE FROM reservation_log; DELETE FROM assignment_log");
     long position = 0;
     for (Event.AdminEvent event : log) {

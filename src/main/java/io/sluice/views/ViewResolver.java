@@ -10,6 +10,7 @@ import io.sluice.model.Resource;
 import io.sluice.sql.DuckDb;
 import io.sluice.sql.Spans;
 import io.sluice.sql.Table;
+import io.sluice.store.SlotSettings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,14 +97,18 @@ final class ViewResolver implements Table.Resolver {
   private Table table(View view, ProjectId project, Resource scope) {
     Definition definition = Definition.of(view.kind());
     boolean timeline = view.kind() == View.Kind.JOBS_TIMELINE;
+    List<SlotSettings> slots = moment.catalog().slots();
     UnaryOperator<String> holes =
         hole ->
             switch (hole) {
               case "scope" -> filter(view.reach(), scope);
               case "project" -> DuckDb.string(project.id());
               case "now" -> moment.now() + "::BIGINT";
-              case "place" -> settings.slotsPerJob() + "::BIGINT";
-              case "committed" -> settings.committedSlots() + "::BIGINT";
+              case "place" ->
+                  new Eras(slots, SlotSettings::slotsPerJob, settings.slotsPerJob())
+                      .at("epoch_ms(started_at)");
+              case "commitments" ->
+                  new Eras(slots, SlotSettings::committedSlots, settings.committedSlots()).rows();
               case "folders" -> folderNumbers();
               case "options" ->
                   Options.rows(moment.catalog(), settings.hierarchy().lineage(scope), location());

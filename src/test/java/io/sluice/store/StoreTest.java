@@ -198,6 +198,27 @@ class StoreTest {
   }
 
   @Test
+  void theLogsOutliveTheJobsThatDependOnThem() throws SQLException {
+    Reservation prod = new Reservation(reservation("prod"), 1, withTarget(1), 0, 0);
+    Placement other = new Placement(reservation("other"), 8);
+    JobStatus job = waiting("beta/long", PROD);
+    commit(
+        new Event.ReservationChanged(0, ME, Event.Action.CREATE, prod),
+        submitted(job),
+        moved("beta", PROD, other),
+        new Event.ReservationChanged(2, ME, Event.Action.DELETE, prod));
+    String logs = "SELECT (SELECT count(*) FROM queue_moves), count(*) FROM reservation_changes";
+
+    store.prune(31 * DAY, 1000);
+    assertThat(rows(logs)).containsExactly("1 2");
+    commit(ended(job.job(), other, 32 * DAY));
+    store.prune(61 * DAY, 1000);
+    assertThat(rows(logs)).containsExactly("1 2");
+    store.prune(63 * DAY, 1000);
+    assertThat(rows(logs)).containsExactly("0 0");
+  }
+
+  @Test
   void pastItsSizeTheStoreDropsTheOldestJobsAndStopsGrowing() throws IOException {
     store.close();
     store = Store.open(new StoreSettings(data, Duration.ofDays(30), 500_000));

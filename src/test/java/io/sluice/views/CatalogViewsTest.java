@@ -2,6 +2,7 @@ package io.sluice.views;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.engine.EngineSettings;
 import io.sluice.model.AssignmentId;
 import io.sluice.model.Command;
 import io.sluice.model.Edition;
@@ -14,8 +15,11 @@ import io.sluice.model.ReservationId;
 import io.sluice.model.ReservationPatch;
 import io.sluice.model.Resource;
 import io.sluice.model.TimeoutOption;
+import io.sluice.service.Declarations;
+import io.sluice.testing.EmbeddedService;
 import io.sluice.testing.Fixtures;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -163,6 +167,32 @@ class CatalogViewsTest {
 
     assertThat(scene.rows("SELECT job_id, edition" + OWN + "JOBS"))
         .containsExactlyInAnyOrder("before|ENTERPRISE", "after|ENTERPRISE_PLUS");
+  }
+
+  @Test
+  void aChangeOfTheConfiguredSlotsLeavesPastFiguresAlone() {
+    scene.lease("my-proj/before");
+    scene.at(12).finish("my-proj/before");
+    EngineSettings changed =
+        new EngineSettings(20, 3_000, 50, Scene.ENGINE.queueLimits(), Scene.HIERARCHY);
+    scene
+        .at(80)
+        .embedded
+        .restart(Duration.ofSeconds(10), EmbeddedService.settings(changed, Declarations.NONE));
+    scene.lease("my-proj/after");
+    scene.at(92).finish("my-proj/after");
+    scene.at(130);
+
+    assertThat(scene.rows("SELECT job_id, total_slot_ms" + OWN + "JOBS"))
+        .containsExactlyInAnyOrder("before|20000", "after|100000");
+    assertThat(scene.rows("SELECT job_id, SUM(period_slot_ms)" + OWN + "JOBS_TIMELINE GROUP BY 1"))
+        .containsExactlyInAnyOrder("before|20000", "after|100000");
+    assertThat(
+            scene.rows(
+                "SELECT period_start, slots_max_assigned, (SELECT SUM(slots_max_assigned) FROM UNNEST(per_second_details))"
+                    + ADMIN
+                    + "RESERVATIONS_TIMELINE ORDER BY 1"))
+        .containsExactly("0|1000|50000", "60|3000|120000", "120|3000|NULL");
   }
 
   private static Command.Admin update(ReservationPatch patch) {

@@ -88,6 +88,14 @@ CREATE TABLE queue_moves (
   to_generation    BIGINT NOT NULL
 );
 
+-- A row for each start at which the configured slots differed from the last. Too small to prune.
+CREATE TABLE slot_changes (
+  position        ${ROW_KEY} PRIMARY KEY,
+  changed_at      BIGINT NOT NULL,
+  slots_per_job   INTEGER NOT NULL,
+  committed_slots INTEGER NOT NULL
+);
+
 -- The catalogue is its own change log: the rows that nothing has superseded are in force.
 -- A DELETE row is superseded from the start.
 CREATE TABLE reservation_changes (
