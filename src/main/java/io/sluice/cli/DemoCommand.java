@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+
+
 import io.sluice.cli.config.Configuration;
 import io.sluice.client.Endpoint;
 import io.sluice.client.Load;
@@ -23,7 +25,7 @@ final class DemoCommand implements Callable<Integer> {
   @SuppressWarnings("try") // The load plays by itself until it is closed.
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
-    try (Server server = new Server(options, out)) {
+    try (Server server = new Server(options, Logging.Verbosity.WARNING, out)) {
       URI url =
           server.start(
               Configuration.parse(DemoScenario.CONFIGURATION),

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+
+
 import io.sluice.cli.config.Configuration;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -49,7 +51,7 @@ final class ServeCommand implements Callable<Integer> {
     }
     Configuration configuration =
         file == null ? Configuration.parse("") : Configuration.read(file, System.getenv());
-    try (Server server = new Server(options, spec.commandLine().getOut())) {
+    try (Server server = new Server(options, Logging.Verbosity.INFO, spec.commandLine().getOut())) {
       Path folder =
           ephemeral
               ? server.temporaryFolder()

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+
+
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.backend.Backend;
@@ -43,10 +45,10 @@ final class Server implements AutoCloseable {
   private volatile @Nullable AdmissionService service;
   private volatile @Nullable CompletableFuture<Snapshot> lastSnapshot;
 
-  Server(ServerOptions options, PrintWriter out) {
+  Server(ServerOptions options, Logging.Verbosity usualVerbosity, PrintWriter out) {
     this.options = options;
     this.out = out;
-    Logging.start(options.verbosity());
+    Logging.start(options.verbosityOr(usualVerbosity));
     Signal.trapAll(signalled::complete);
     Thread.setDefaultUncaughtExceptionHandler(Server::threadDied);
   }

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+
+
 import io.sluice.http.ListenAddress;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -15,14 +17,14 @@ final class ServerOptions {
   @Option(
       names = "--log-level",
       paramLabel = "LEVEL",
-      description = "error, warning, info or debug. Default: info.")
-  private Logging.Verbosity verbosity = Logging.Verbosity.INFO;
+      description = "error, warning, info or debug. Default: info; for the demo, warning.")
+  private Logging.@Nullable Verbosity verbosity;
 
   ListenAddress listenOr(ListenAddress configured) {
     return listen == null ? configured : listen;
   }
 
-  Logging.Verbosity verbosity() {
-    return verbosity;
+  Logging.Verbosity verbosityOr(Logging.Verbosity usual) {
+    return verbosity == null ? usual : verbosity;
   }
 }

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cli.config.Configuration;
@@ -113,7 +115,7 @@ final class WatchCommand implements Callable<Integer> {
     WatchSettings.Given given = configuration.givenToWatch();
     // Like any exporter it may use any address, and then has fewer routes.
     ListenAddress listen = options.listenOr(configuration.listen());
-    Logging.start(options.verbosity());
+    Logging.start(options.verbosityOr(Logging.Verbosity.INFO));
     CompletableFuture<Signal> signalled = new CompletableFuture<>();
     Signal.trapAll(signalled::complete);
     try (Watch watch = Watch.start(settings, given, Version.number());

@@ -1,5 +1,10 @@
 package io.sluice.console;
 
+import java.util.regex.Pattern;
+
+
+
+
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Locator;
@@ -34,8 +39,11 @@ final class Tab implements AutoCloseable {
     expected.addAll(List.of(causes));
   }
 
-  void go(String link) {
-    page.getByRole(AriaRole.LINK, new Page.GetByRoleOptions().setName(link)).click();
+  /** Waits for the new view, since the old one may have fields of the same names. */
+  void go(String view) {
+    Locator link = page.getByRole(AriaRole.LINK, new Page.GetByRoleOptions().setName(view));
+    link.click();
+    assertThat(link).hasAttribute("aria-current", Pattern.compile("page|true"));
   }
 
   void press(String button) {

@@ -1,5 +1,7 @@
 package io.sluice.http;
 
+
+
 import static io.sluice.http.Served.LEASES;
 import static io.sluice.http.Served.refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -160,13 +162,24 @@ class LimitsIT {
   }
 
   @Test
-  void manyLargeAnswersAtOnceAndOneThatIsNeverRead() throws IOException {
-    String sql = "SELECT n, REPEAT(\\'x\\', 300) AS x FROM UNNEST(GENERATE_ARRAY(1, 50000)) AS n";
+  void severalClientsReadALargeResultAtOnce() {
+    String read = resultOf("SELECT n, REPEAT(\\'x\\', 300) FROM UNNEST(GENERATE_ARRAY(1, 50000)) AS n");
+
+    assertThat(atOnce(8, i -> caller.send(read, NOTHING))).containsOnly(200);
+  }
+
+  /** Runs a query, and returns the request that reads its first page. */
+  private static String resultOf(String sql) {
     String queries = "/bigquery/v2/projects/reader/queries";
-    String body =
-        "{'query':'%s','useLegacySql':false,'maxResults':1,'timeoutMs':30000}".formatted(sql);
+    String body = "{'query':'%s','maxResults':0,'timeoutMs':30000}".formatted(sql);
+    return "GET " + queries + "/" + caller.post(queries, body).ok().at("/jobReference/jobId").asText();
+  }
+
+  @Test
+  void manyLargeAnswersAtOnceAndOneThatIsNeverRead() throws IOException {
+    // One row, since a page cannot be shorter.
     String read =
-        "GET " + queries + "/" + caller.post(queries, body).ok().at("/jobReference/jobId").asText();
+        resultOf("SELECT STRING_AGG(REPEAT(\\'x\\', 300)) FROM UNNEST(GENERATE_ARRAY(1, 31000))");
     assertThat(caller.send(read, NOTHING).bytes()).hasSizeGreaterThan(9_000_000);
 
     assertThat(atOnce(30, i -> caller.send(read, NOTHING))).contains(200).isSubsetOf(200, 403);
