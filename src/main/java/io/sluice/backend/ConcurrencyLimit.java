@@ -1,7 +1,7 @@
 package io.sluice.backend;
 
 /**
- * How many queries may run at once: down by a quarter when they run out of shared memory, up by one
+ * How many queries may run at once: down by half when they run out of shared memory, up by one
  * after 20 clean completions. Latency plays no part, as it follows the mix of queries and not the
  * load. Confined to one thread.
  */
@@ -53,7 +53,8 @@ final class ConcurrencyLimit {
   void crowded(Episode episode) {
     if (!episode.answered) {
       episode.answered = true;
-      episode.placesTaken = Math.max(0, value - Math.max(1, episode.tooMany * 3 / 4));
+      // Just under the point where memory runs out, queries survive but are a fifth slower.
+      episode.placesTaken = Math.max(0, value - Math.max(1, episode.tooMany / 2));
       value -= episode.placesTaken;
       completions = 0;
     }

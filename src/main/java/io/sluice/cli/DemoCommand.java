@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-
-
 import io.sluice.cli.config.Configuration;
 import io.sluice.client.Endpoint;
 import io.sluice.client.Load;

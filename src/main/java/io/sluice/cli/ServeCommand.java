@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-
-
 import io.sluice.cli.config.Configuration;
 import java.nio.file.Path;
 import java.util.Objects;

@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.backend.Backend;

@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-
-
 import io.sluice.http.ListenAddress;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,7 +1,5 @@
 package io.sluice.cli;
 
-
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cli.config.Configuration;

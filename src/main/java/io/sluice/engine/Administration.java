@@ -159,7 +159,7 @@ final class Administration {
     for (Tenant tenant : pools.tenants()) {
       if (tenant.pending.total() > 0 && assignment.equals(catalog.assignmentOf(tenant.id))) {
         ProjectQueue queue = tenant.queueIn(pools.at(catalog.placementOf(tenant.id)));
-        if (queue != null && !queue.lanes.isEmpty()) {
+        if (queue != null && queue.firstLane != null) {
           following.add(queue);
         }
       }

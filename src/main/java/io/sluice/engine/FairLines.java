@@ -19,7 +19,7 @@ final class FairLines {
 
   /** Call after a queue's lanes or its rank have changed. */
   void join(ProjectQueue queue) {
-    for (Lane lane : queue.lanes) {
+    for (Lane lane = queue.firstLane; lane != null; lane = lane.next) {
       Heap<Lane> line = lines.computeIfAbsent(lane.jobClass, unused -> new Heap<>(BY_CLAIM));
       lane.lineHandle = line.add(lane, queue.roughRank());
     }
@@ -27,7 +27,7 @@ final class FairLines {
 
   /** Call before they change. */
   void leave(ProjectQueue queue) {
-    for (Lane lane : queue.lanes) {
+    for (Lane lane = queue.firstLane; lane != null; lane = lane.next) {
       requireNonNull(lines.get(lane.jobClass)).remove(lane.lineHandle);
     }
   }

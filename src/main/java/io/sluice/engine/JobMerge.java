@@ -25,7 +25,9 @@ final class JobMerge {
   }
 
   static Stream<JobList> listsOf(ProjectQueue queue) {
-    return Stream.concat(Stream.of(queue.running), queue.lanes.stream());
+    return Stream.concat(
+        Stream.of(queue.running),
+        Stream.iterate(queue.firstLane, Objects::nonNull, lane -> lane.next));
   }
 
   /** Oldest first, from the first job that is not too early. */

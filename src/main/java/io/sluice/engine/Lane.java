@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import io.sluice.model.QueueTimeout;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waiting jobs that differ only in age. So its first job is at once the next to start, the oldest,
@@ -10,6 +11,9 @@ final class Lane extends JobList {
   final JobClass jobClass;
   final QueueTimeout timeout;
   int lineHandle;
+
+  /** Another lane of the same queue, in no particular order. */
+  @Nullable Lane next;
 
   Lane(ProjectQueue queue, JobClass jobClass, QueueTimeout timeout) {
     super(queue);

@@ -90,7 +90,7 @@ final class Pool {
   void enqueue(LiveJob job, Lane lane, long now) {
     if (lane.size() == 0) {
       leaveLines(lane.queue);
-      lane.queue.lanes.add(lane);
+      lane.queue.addLane(lane);
       joinLines(lane.queue);
     }
     lane.add(job);
@@ -132,13 +132,14 @@ final class Pool {
   void moveWaiting(ProjectQueue from, ProjectQueue to, long now) {
     leaveLines(from);
     to.pool.leaveLines(to);
-    for (Lane lane : from.lanes) {
+    for (Lane lane = from.firstLane; lane != null; lane = from.firstLane) {
+      from.removeLane(lane);
       addPending(lane, -lane.size());
       lane.queue = to;
-      to.lanes.add(lane);
+      to.addLane(lane);
       to.pool.addPending(lane, lane.size());
     }
-    from.lanes.clear();
+
     joinLines(from);
     to.pool.joinLines(to);
     noteDemand(now);
@@ -149,7 +150,7 @@ final class Pool {
     lane.remove(job);
     addPending(lane, -1);
     if (lane.size() == 0) {
-      lane.queue.lanes.remove(lane);
+      lane.queue.removeLane(lane);
     }
   }
 

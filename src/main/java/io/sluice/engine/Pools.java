@@ -115,6 +115,10 @@ final class Pools {
       pool.queues.add(queue);
       pools.put(pool.placement, pool);
     }
+    if (tenant.latest
+        != queue) { // Even an unchanged reference, once written, is work for the collector.
+      tenant.latest = queue;
+    }
     if (queue.isIdle()) {
       idleOldestFirst.remove(queue);
       queue.arrival = sequence;
@@ -146,6 +150,7 @@ final class Pools {
       queue.pool.queues.remove(queue);
       forgetIfUnused(queue.pool);
       queue.tenant.queues.remove(queue);
+      queue.tenant.latest = null;
       if (queue.tenant.queues.isEmpty()) {
         tenants.remove(queue.tenant.id);
       }

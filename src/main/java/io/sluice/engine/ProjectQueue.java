@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.model.Job;
 import io.sluice.model.Priority;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One project's running and waiting jobs in one pool. Only its {@link Pool} changes it. */
@@ -25,7 +23,8 @@ final class ProjectQueue {
   final Tenant tenant;
   final Pool pool;
   final JobList running = new JobList(this);
-  final List<Lane> lanes = new ArrayList<>(1);
+  // Chained, since there is nearly always just one, and a list would cost two cache misses a job.
+  @Nullable Lane firstLane;
 
   int runningCount;
   int runningBatch;
@@ -50,13 +49,29 @@ final class ProjectQueue {
   }
 
   boolean isIdle() {
-    return runningCount == 0 && lanes.isEmpty();
+    return runningCount == 0 && firstLane == null;
+  }
+
+  void addLane(Lane lane) {
+    lane.next = firstLane;
+    firstLane = lane;
+  }
+
+  void removeLane(Lane gone) {
+    if (firstLane == gone) {
+      firstLane = gone.next;
+    }
+    for (Lane lane = firstLane; lane != null; lane = lane.next) {
+      if (lane.next == gone) {
+        lane.next = gone.next;
+      }
+    }
   }
 
   /** The lane that a new job joins: an existing one, or an empty one that is not yet in use. */
   Lane laneFor(Job job) {
     JobClass jobClass = JobClass.of(job.request());
-    for (Lane lane : lanes) {
+    for (Lane lane = firstLane; lane != null; lane = lane.next) {
       if (lane.jobClass == jobClass && lane.timeout.equals(job.queueTimeout())) {
         return lane;
       }
@@ -67,7 +82,7 @@ final class ProjectQueue {
   /** The earliest job, passing over those whose own limit is reached. */
   @Nullable LiveJob next(boolean batchIsOpen, boolean backendIsOpen) {
     LiveJob next = null;
-    for (Lane lane : lanes) {
+    for (Lane lane = firstLane; lane != null; lane = lane.next) {
       if (lane.jobClass.mayStart(batchIsOpen, backendIsOpen)
           && (next == null || lane.first().sequence < next.sequence)) {
         next = lane.first();
@@ -92,7 +107,7 @@ final class ProjectQueue {
 
   private int countWaiting(Priority priority, long beforeSequence) {
     int count = 0;
-    for (Lane lane : lanes) {
+    for (Lane lane = firstLane; lane != null; lane = lane.next) {
       if (lane.jobClass.priority == priority) {
         count += lane.countBefore(beforeSequence);
       }

@@ -122,7 +122,7 @@ final class Readings {
     int pending = 0;
     long oldestWait = 0;
     double timeoutUsed = 0;
-    for (Lane lane : queue.lanes) {
+    for (Lane lane = queue.firstLane; lane != null; lane = lane.next) {
       if (lane.jobClass.priority == priority) {
         long wait = step.now - lane.first().createdAt;
         pending += lane.size();

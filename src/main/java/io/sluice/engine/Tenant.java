@@ -13,6 +13,9 @@ final class Tenant {
   /** One for each pool that it has used lately; nearly always just one. */
   final List<ProjectQueue> queues = new ArrayList<>(1);
 
+  /** The one of them that its last job went to, which spares a look at the list. */
+  @Nullable ProjectQueue latest;
+
   /** As last looked up; the catalogue may have changed since. */
   @Nullable Route route;
 
@@ -21,6 +24,9 @@ final class Tenant {
   }
 
   @Nullable ProjectQueue queueIn(Pool pool) {
+    if (latest != null && latest.pool == pool) {
+      return latest;
+    }
     for (ProjectQueue queue : queues) {
       if (queue.pool == pool) {
         return queue;

@@ -36,7 +36,7 @@ class RetryGateTest {
     }
   }
 
-  private void cutFromEightToSix() {
+  private void cutFromEightToFour() {
     arrive(8);
     gate.crowdedOut(0, true);
     succeed(1, 2, 3, 4, 5, 6, 7);
@@ -56,13 +56,13 @@ class RetryGateTest {
   }
 
   @Test
-  void theLimitFallsToThreeQuartersOnceARetryHasSucceeded() {
+  void theLimitFallsToHalfOnceARetryHasSucceeded() {
     arrive(8);
     gate.crowdedOut(0, true);
     succeed(1, 2, 3, 4, 5, 6, 7);
     assertThat(gate.limit()).isEqualTo(8);
     succeed(0);
-    assertThat(gate.limit()).isEqualTo(6);
+    assertThat(gate.limit()).isEqualTo(4);
   }
 
   @Test
@@ -72,39 +72,38 @@ class RetryGateTest {
     assertThat(succeed(3, 4)).isEmpty();
     assertThat(succeed(5, 6, 7)).containsExactly(0, 1, 2);
     succeed(0, 1, 2);
-    assertThat(gate.limit()).isEqualTo(4);
-
-    arrive(4);
-    gate.crowdedOut(8, true);
-    succeed(9, 10, 11);
-    succeed(8);
     assertThat(gate.limit()).isEqualTo(3);
+
+    arrive(3);
+    gate.crowdedOut(8, true);
+    succeed(9, 10);
+    succeed(8);
+    assertThat(gate.limit()).isEqualTo(1);
   }
 
   @Test
   void theLimitRisesAfterTwentyCompletionsAtItAndNoFurtherThanItsMaximum() {
-    cutFromEightToSix();
-    completeCleanly(5, 100);
-    completeCleanly(6, 18);
-    assertThat(gate.limit()).isEqualTo(6);
-    List<Integer> running = arrive(6);
-    succeed(running.get(0));
-    assertThat(gate.limit()).isEqualTo(6);
-    running.stream().skip(1).limit(1).forEach(gate::succeeded);
-    assertThat(gate.limit()).isEqualTo(7);
-    running.stream().skip(2).forEach(gate::succeeded);
-    completeCleanly(7, 21);
-    completeCleanly(8, 100);
+    cutFromEightToFour();
+    completeCleanly(3, 100);
+    completeCleanly(4, 16);
+    List<Integer> running = arrive(4);
+    running.subList(0, 3).forEach(gate::succeeded);
+    assertThat(gate.limit()).isEqualTo(4);
+    succeed(running.get(3));
+    assertThat(gate.limit()).isEqualTo(5);
+    for (int round = 0; round < 50; round++) {
+      completeCleanly(gate.limit(), 1);
+    }
     assertThat(gate.limit()).isEqualTo(8);
   }
 
   @Test
   void errorsAndCancellationsAreNoSignal() {
-    cutFromEightToSix();
+    cutFromEightToFour();
     for (int i = 0; i < 10; i++) {
-      arrive(6).forEach(gate::ended);
+      arrive(4).forEach(gate::ended);
     }
-    assertThat(gate.limit()).isEqualTo(6);
+    assertThat(gate.limit()).isEqualTo(4);
   }
 
   @Test
@@ -145,7 +144,7 @@ class RetryGateTest {
   void aQueryThatMayHaveWrittenIsNotRunAgainButStillCuts() {
     arrive(8);
     assertThat(gate.crowdedOut(0, false)).isFalse();
-    assertThat(gate.limit()).isEqualTo(6);
+    assertThat(gate.limit()).isEqualTo(4);
   }
 
   @Test

@@ -1,10 +1,5 @@
 package io.sluice.console;
 
-import java.util.regex.Pattern;
-
-
-
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Locator;
@@ -13,6 +8,7 @@ import com.microsoft.playwright.options.AriaRole;
 import io.sluice.testing.Child;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
 
 /** The console as a user finds things in it. Closing it fails if the browser logged an error. */

@@ -1,7 +1,5 @@
 package io.sluice.http;
 
-
-
 import static io.sluice.http.Served.LEASES;
 import static io.sluice.http.Served.refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -163,7 +161,8 @@ class LimitsIT {
 
   @Test
   void severalClientsReadALargeResultAtOnce() {
-    String read = resultOf("SELECT n, REPEAT(\\'x\\', 300) FROM UNNEST(GENERATE_ARRAY(1, 50000)) AS n");
+    String read =
+        resultOf("SELECT n, REPEAT(\\'x\\', 300) FROM UNNEST(GENERATE_ARRAY(1, 50000)) AS n");
 
     assertThat(atOnce(8, i -> caller.send(read, NOTHING))).containsOnly(200);
   }
@@ -172,7 +171,10 @@ class LimitsIT {
   private static String resultOf(String sql) {
     String queries = "/bigquery/v2/projects/reader/queries";
     String body = "{'query':'%s','maxResults':0,'timeoutMs':30000}".formatted(sql);
-    return "GET " + queries + "/" + caller.post(queries, body).ok().at("/jobReference/jobId").asText();
+    return "GET "
+        + queries
+        + "/"
+        + caller.post(queries, body).ok().at("/jobReference/jobId").asText();
   }
 
   @Test
