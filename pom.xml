@@ -250,6 +250,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <includes>
+            <include>**/*Test.java</include>
+          </includes>
           <excludes>
             <exclude>**/jmh_generated/**</exclude>
           </excludes>

@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
 /** Translates function calls. */
 final class Calls {
   private static final Set<String> VOLATILE = Set.of("RAND", "GENERATE_UUID", "SLEEP_MS");
+  // The last three fail on values that BigQuery handles, and SAFE. would turn that into a NULL.
   private static final Set<String> NEVER_SAFE =
-      Set.of("IF", "IFNULL", "COALESCE", "NULLIF", "CONTAINS_SUBSTR", "ERROR");
+      Set.of("IF", "IFNULL", "COALESCE", "NULLIF", "ERROR", "CONTAINS_SUBSTR", "UPPER", "FORMAT");
   private static final Pattern FUNCTION_NAME =
       Pattern.compile("(?!(?:NOT|LIKE|BETWEEN|INTERVAL)$)[A-Z0-9_]+|COUNT\\[\\*]");
 
