@@ -85,6 +85,13 @@ public final class Child implements AutoCloseable {
     return awaitExit();
   }
 
+  /** Sends a signal, such as {@code STOP}, to this process alone. */
+  public void signal(String name) {
+    try (Child kill = start("sh", "-c", "kill -s " + name + " " + process.pid())) {
+      assertThat(kill.awaitExit()).as(kill.output()).isZero();
+    }
+  }
+
   /** Sends SIGKILL, to what it started too. */
   public void kill() {
     List<ProcessHandle> descendants = process.descendants().toList();

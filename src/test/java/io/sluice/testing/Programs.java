@@ -2,6 +2,7 @@ package io.sluice.testing;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -12,10 +13,17 @@ public final class Programs {
 
   /** The program of that name on the PATH. */
   public static Path require(String name) {
+    return require(name, List.of());
+  }
+
+  /** The program of that name on the PATH, or else in one of the folders. */
+  public static Path require(String name, List<Path> folders) {
+    Stream<Path> path =
+        Stream.of(System.getenv("PATH").split(java.io.File.pathSeparator, -1)).map(Path::of);
     return require(
         name + " on the PATH",
-        Stream.of(System.getenv("PATH").split(java.io.File.pathSeparator, -1))
-            .map(folder -> Path.of(folder, name))
+        Stream.concat(path, folders.stream())
+            .map(folder -> folder.resolve(name))
             .filter(Files::isExecutable)
             .findFirst());
   }
