@@ -8,6 +8,11 @@ import io.sluice.model.Refusal;
 import io.sluice.model.ReservationId;
 import io.sluice.model.ReservationSettings;
 import io.sluice.model.Resource;
+import io.sluice.sql.syntax.Lexer;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Position;
+import io.sluice.sql.syntax.Token;
+import io.sluice.sql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -99,9 +104,7 @@ public final class AdminDdl {
       Location location = commands.get(0).option().location();
       return new AdminStatement(type, position, location, false, List.copyOf(commands));
     }
-    boolean creates =
-        type == AdminStatement.Type.CREATE_RESERVATION
-            || type == AdminStatement.Type.CREATE_ASSIGNMENT;
+    boolean creates = type.creates();
     boolean conditional =
         creates ? tokens.accept("IF", "NOT", "EXISTS") : tokens.accept("IF", "EXISTS");
     int at = tokens.offset();
@@ -158,7 +161,7 @@ public final class AdminDdl {
   private ReservationId reservation(int at, List<String> path, int trailing, String form) {
     int parts = path.size() - trailing;
     // Without a project, only the prefix tells a location from a project whose location is missing.
-    boolean ownProject = parts == 2 && DdlOptions.isRegion(path.get(0));
+    boolean ownProject = parts == 2 && DottedNames.isRegion(path.get(0));
     if (parts != 3 && !ownProject) {
       String name = Refusal.quote(String.join(".", path));
       throw new Mistake(at, "Invalid name " + name + ": it must look like `" + form + "`");

@@ -3,6 +3,7 @@ package io.sluice.sql;
 import io.sluice.model.Command;
 import io.sluice.model.Location;
 import io.sluice.model.Refusal;
+import io.sluice.sql.syntax.Position;
 import java.util.List;
 
 /**
@@ -26,7 +27,11 @@ public record AdminStatement(
     CREATE_ASSIGNMENT,
     DROP_ASSIGNMENT,
     ALTER_PROJECT,
-    ALTER_ORGANIZATION
+    ALTER_ORGANIZATION;
+
+    boolean creates() {
+      return this == CREATE_RESERVATION || this == CREATE_ASSIGNMENT;
+    }
   }
 
   public AdminStatement {
@@ -35,8 +40,7 @@ public record AdminStatement(
 
   /** Whether {@code IF [NOT] EXISTS} turns this refusal of a command into a success. */
   public boolean tolerates(Refusal refusal) {
-    boolean creates = type == Type.CREATE_RESERVATION || type == Type.CREATE_ASSIGNMENT;
     return conditional
-        && refusal.kind() == (creates ? Refusal.Kind.DUPLICATE : Refusal.Kind.NOT_FOUND);
+        && refusal.kind() == (type.creates() ? Refusal.Kind.DUPLICATE : Refusal.Kind.NOT_FOUND);
   }
 }

@@ -1,7 +1,13 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType;
-import io.sluice.sql.Term.Trait;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Types;
+import io.sluice.sql.terms.Functions;
+import io.sluice.sql.terms.Signature;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.Term.Trait;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,10 +21,10 @@ final class Aggregates {
   private static final int MOST_QUANTILES = 100_000;
 
   private final Analysis analysis;
-  private final Expressions expressions;
+  private final ExpressionTranslator expressions;
   private final Windows windows;
 
-  Aggregates(Analysis analysis, Expressions expressions) {
+  Aggregates(Analysis analysis, ExpressionTranslator expressions) {
     this.analysis = analysis;
     this.expressions = expressions;
     this.windows = new Windows(expressions);
@@ -71,7 +77,7 @@ final class Aggregates {
       return Term.of(sql, match.result(), inputs).with(Trait.ANALYTIC);
     }
     requireOwnRows(name, inputs, scope);
-    Series series = analysis.soleSeries.get(scope.select());
+    SpanSeries series = analysis.soleSeries.get(scope.select());
     sql = series == null ? sql : series.weights.weigh(call, arguments, sql);
     return Term.of(Term.Form.AGGREGATE, sql, match.result(), inputs).with(Trait.AGGREGATE);
   }

@@ -1,5 +1,8 @@
 package io.sluice.sql;
 
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.terms.Term;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -7,10 +10,10 @@ import java.util.function.Supplier;
 /** What the parts of one translation share: its inputs, its generated names and its budget. */
 final class Analysis {
   final QueryContext context;
-  final Parameters parameters;
+  final BoundParameters parameters;
 
   /** By the number of a SELECT, the series that is all of its FROM. */
-  final Map<Integer, Series> soleSeries = new HashMap<>();
+  final Map<Integer, SpanSeries> soleSeries = new HashMap<>();
 
   final Map<String, TempFunction> functions = new HashMap<>();
   int volatileCalls;
@@ -24,7 +27,7 @@ final class Analysis {
 
   Analysis(QueryContext context) {
     this.context = context;
-    this.parameters = new Parameters(context.parameters());
+    this.parameters = new BoundParameters(context.parameters());
   }
 
   int nextNumber() {
@@ -41,7 +44,7 @@ final class Analysis {
 
   /** Bounds the analyser's own recursion, before there is a term whose height is known. */
   Term descend(Expr origin, Supplier<Term> translation) {
-    Limits.require(++depth, Limits.EXPRESSION_HEIGHT, "operations, each on the result of the last");
+    Limits.requireLow(++depth);
     Term term = charge(translation.get());
     depth--;
     origins.putIfAbsent(term, origin);

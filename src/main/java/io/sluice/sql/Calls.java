@@ -1,6 +1,16 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType.Scalar;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.terms.ComputedFunctions;
+import io.sluice.sql.terms.DatePart;
+import io.sluice.sql.terms.FunctionTable;
+import io.sluice.sql.terms.Functions;
+import io.sluice.sql.terms.Signature;
+import io.sluice.sql.terms.Template;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.TimeLiterals;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -22,10 +32,10 @@ final class Calls {
       Pattern.compile("(?!(?:NOT|LIKE|BETWEEN|INTERVAL)$)[A-Z0-9_]+|COUNT\\[\\*]");
 
   private final Analysis analysis;
-  private final Expressions expressions;
+  private final ExpressionTranslator expressions;
   private final Aggregates aggregates;
 
-  Calls(Analysis analysis, Expressions expressions) {
+  Calls(Analysis analysis, ExpressionTranslator expressions) {
     this.analysis = analysis;
     this.expressions = expressions;
     this.aggregates = new Aggregates(analysis, expressions);
@@ -83,7 +93,7 @@ final class Calls {
 
   private Term scalar(String name, List<Term> written, boolean safe) {
     if (name.equals("CONCAT") && !written.isEmpty() && written.get(0).type instanceof Scalar) {
-      return Structs.fixed(Operators.apply("||", written, analysis));
+      return Operators.apply("||", written, analysis).fixed();
     }
     Signature.Match match = Functions.resolve(name, written);
     List<Term> arguments = new ArrayList<>(Functions.coerce(match, written));
@@ -92,7 +102,7 @@ final class Calls {
     }
     if (!arguments.isEmpty() && match.signature().template != null) {
       // DuckDB evaluates a constant condition while it plans, where TRY catches nothing.
-      arguments.set(0, Structs.fixed(arguments.get(0)));
+      arguments.set(0, arguments.get(0).fixed());
     }
     return Functions.safely(arguments, values -> matched(name, match, values));
   }
@@ -106,10 +116,10 @@ final class Calls {
       }
     }
     if (name.equals("SESSION_USER")) {
-      return SessionValues.user(analysis);
+      return CallerValues.user(analysis);
     }
     if (signature.template == null) {
-      String sql = new ComputedFunctions(analysis.parameters).sql(name, arguments);
+      String sql = ComputedFunctions.sql(name, arguments, analysis.parameters::derived);
       return Term.of(sql, match.result(), arguments);
     }
     Term term =

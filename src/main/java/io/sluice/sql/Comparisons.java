@@ -2,6 +2,15 @@ package io.sluice.sql;
 
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlType.Scalar;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Types;
+import io.sluice.sql.terms.Coercions;
+import io.sluice.sql.terms.Composites;
+import io.sluice.sql.terms.Functions;
+import io.sluice.sql.terms.Literals;
+import io.sluice.sql.terms.Template;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -14,6 +23,7 @@ import java.util.stream.IntStream;
 final class Comparisons {
   private Comparisons() {}
 
+  /** AND or OR over the operands. */
   static Term connect(String keyword, List<Term> operands) {
     List<Term> conditions = operands.stream().map(o -> Coercions.coerce(o, Scalar.BOOL)).toList();
     int last = operands.size() - 1;
@@ -31,7 +41,7 @@ final class Comparisons {
       return Functions.call("=", List.of(left, right));
     }
     List<Term> sides = Coercions.unify(List.of(left, right), "The sides of =");
-    return once(sides, s -> equalFields(Structs.fields(s.get(0)), Structs.fields(s.get(1))));
+    return once(sides, s -> equalFields(Composites.fields(s.get(0)), Composites.fields(s.get(1))));
   }
 
   static Term in(Term value, List<Term> candidates) {
@@ -105,7 +115,7 @@ final class Comparisons {
 
   private static List<Term> leaves(Term term) {
     return term.type instanceof SqlType.Struct
-        ? Structs.fields(term).stream().flatMap(field -> leaves(field).stream()).toList()
+        ? Composites.fields(term).stream().flatMap(field -> leaves(field).stream()).toList()
         : List.of(term);
   }
 

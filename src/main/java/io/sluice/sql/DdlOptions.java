@@ -15,6 +15,11 @@ import io.sluice.model.ReservationSettings;
 import io.sluice.model.Resource;
 import io.sluice.model.SqlType.Scalar;
 import io.sluice.model.TimeoutOption;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.QueryParser;
+import io.sluice.sql.syntax.Tokens;
+import io.sluice.sql.terms.Literals;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,16 +50,12 @@ final class DdlOptions {
 
   DdlOptions(Tokens tokens) {
     start = tokens.offset();
-    ExpressionParser values = new QueryParser(tokens).expressions();
+    QueryParser values = new QueryParser(tokens);
     for (Option option : tokens.between("(", () -> option(tokens, values), ")")) {
       if (options.put(option.name, option) != null) {
         throw new Mistake(option.at, "Duplicate option " + option.name);
       }
     }
-  }
-
-  static boolean isRegion(String name) {
-    return name.toLowerCase(Locale.ROOT).startsWith("region-");
   }
 
   /** NULL gives an option its default again. */
@@ -91,7 +92,7 @@ final class DdlOptions {
       int dot = option.name.indexOf('.');
       String name = option.name.substring(dot + 1);
       requireKnown(option, name, TIMEOUTS);
-      if (!isRegion(option.name)) {
+      if (!DottedNames.isRegion(option.name)) {
         throw new Mistake(option.at, "The option needs a region, as in `region-us." + name + "`");
       }
       Location location =
@@ -111,7 +112,7 @@ final class DdlOptions {
     return commands;
   }
 
-  private static Option option(Tokens tokens, ExpressionParser values) {
+  private static Option option(Tokens tokens, QueryParser values) {
     int at = tokens.offset();
     String name = String.join(".", tokens.path()).toLowerCase(Locale.ROOT);
     tokens.expect("=");

@@ -1,20 +1,13 @@
 package io.sluice.sql;
 
-import io.sluice.model.Column;
 import io.sluice.model.SqlType;
-import java.nio.charset.StandardCharsets;
+import io.sluice.sql.terms.DuckText;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
-/** What translated SQL assumes of the DuckDB that runs it, and how to write and read that SQL. */
+/** What other packages must know of the DuckDB that runs translated SQL. */
 public final class DuckDb {
   /** Run these once on a new instance, before its configuration is locked. */
   public static final List<String> SETUP =
@@ -79,60 +72,18 @@ public final class DuckDb {
     return cause.matches("Overflow in \\w+ of DECIMAL.*") ? "NUMERIC overflow" : cause;
   }
 
-  /**
-   * The DuckDB type that holds a GoogleSQL one. A TIMESTAMP is a plain TIMESTAMP in UTC, several
-   * times faster than one with a time zone. BIGNUMERIC, JSON and GEOGRAPHY are carried as text.
-   */
+  /** The DuckDB type that holds a GoogleSQL one. */
   public static String typeOf(SqlType type) {
-    if (type instanceof SqlType.Array array) {
-      return typeOf(array.element()) + "[]";
-    }
-    if (type instanceof SqlType.Struct struct) {
-      List<String> names = fieldNames(struct);
-      return IntStream.range(0, names.size())
-          .mapToObj(i -> name(names.get(i)) + " " + typeOf(struct.fields().get(i).type()))
-          .collect(Collectors.joining(", ", "STRUCT(", ")"));
-    }
-    return switch ((SqlType.Scalar) type) {
-      case BOOL -> "BOOLEAN";
-      case INT64 -> "BIGINT";
-      case FLOAT64 -> "DOUBLE";
-      case NUMERIC -> "DECIMAL(38,9)";
-      case STRING, BIGNUMERIC, JSON, GEOGRAPHY -> "VARCHAR";
-      case BYTES -> "BLOB";
-      case DATETIME, TIMESTAMP -> "TIMESTAMP";
-      case DATE, TIME, INTERVAL -> type.toString();
-    };
+    return DuckText.typeOf(type);
   }
 
   /** A string literal that holds exactly this text. */
   public static String string(String text) {
-    if (text.indexOf(0) >= 0) {
-      return "decode(" + bytes(text.getBytes(StandardCharsets.UTF_8)) + ")";
-    }
-    return "'" + text.replace("'", "''") + "'";
+    return DuckText.string(text);
   }
 
   /** A quoted identifier. */
   public static String name(String text) {
-    return '"' + text.replace("\"", "\"\"") + '"';
-  }
-
-  static String bytes(byte[] bytes) {
-    return "unhex('" + HexFormat.of().formatHex(bytes) + "')";
-  }
-
-  /** DuckDB needs a different name for each field, which GoogleSQL does not. */
-  static List<String> fieldNames(SqlType.Struct struct) {
-    List<String> names = new ArrayList<>();
-    Set<String> taken = new HashSet<>();
-    for (Column field : struct.fields()) {
-      String name = field.name();
-      for (int n = names.size() + 1; name.isEmpty() || !taken.add(Namespace.key(name)); n++) {
-        name = "_field_" + n;
-      }
-      names.add(name);
-    }
-    return names;
+    return DuckText.name(text);
   }
 }

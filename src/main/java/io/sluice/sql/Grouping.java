@@ -1,7 +1,13 @@
 package io.sluice.sql;
 
 import io.sluice.sql.Rows.Output;
-import io.sluice.sql.Term.Trait;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.syntax.Types;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.Term.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +26,7 @@ final class Grouping {
   /** The keys. */
   final List<Term> terms = new ArrayList<>();
 
-  private final Expressions expressions;
+  private final ExpressionTranslator expressions;
   private final List<Output> outputs;
   private final Scope scope;
   private final Set<String> keys = new HashSet<>();
@@ -29,14 +35,17 @@ final class Grouping {
   private final boolean singleSet;
 
   Grouping(
-      Expressions expressions, Query.@Nullable GroupBy groupBy, List<Output> outputs, Scope scope) {
+      ExpressionTranslator expressions,
+      Query.@Nullable GroupBy groupBy,
+      List<Output> outputs,
+      Scope scope) {
     this.expressions = expressions;
     this.outputs = outputs;
     this.scope = scope;
     this.singleSet =
         groupBy == null
-            || groupBy.kind() == Query.Grouping.PLAIN
-            || groupBy.kind() == Query.Grouping.ALL;
+            || groupBy.kind() == Query.GroupKind.PLAIN
+            || groupBy.kind() == Query.GroupKind.ALL;
     this.clause = groupBy == null ? "" : write(groupBy);
   }
 
@@ -90,7 +99,7 @@ final class Grouping {
           set.stream()
               .map(key -> Mistake.locating(key.at(), () -> key(key)))
               .collect(Collectors.joining(", "));
-      sets.add(groupBy.kind() == Query.Grouping.PLAIN && !set.isEmpty() ? list : "(" + list + ")");
+      sets.add(groupBy.kind() == Query.GroupKind.PLAIN && !set.isEmpty() ? list : "(" + list + ")");
     }
     return " GROUP BY "
         + switch (groupBy.kind()) {

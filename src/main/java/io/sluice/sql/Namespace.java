@@ -2,10 +2,14 @@ package io.sluice.sql;
 
 import io.sluice.model.Column;
 import io.sluice.model.SqlType;
+import io.sluice.sql.syntax.Identifiers;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.terms.Composites;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -30,7 +34,7 @@ final class Namespace {
       List<Named> fields = new ArrayList<>();
       for (Column field : struct.fields()) {
         int index = fields.size();
-        fields.add(new Named(field.name(), () -> Structs.field(value, index)));
+        fields.add(new Named(field.name(), () -> Composites.field(value, index)));
       }
       return new Range(fields, value);
     }
@@ -38,7 +42,7 @@ final class Namespace {
     Term row() {
       return value != null
           ? value
-          : Structs.struct(
+          : Composites.struct(
               columns.stream().map(Named::name).toList(),
               columns.stream().map(c -> c.term.get()).toList());
     }
@@ -57,17 +61,13 @@ final class Namespace {
     this.columns = columns;
     this.ranges = ranges;
     for (Named column : columns) {
-      byName.computeIfAbsent(key(column.name), name -> new ArrayList<>(1)).add(column);
+      byName.computeIfAbsent(Identifiers.key(column.name), name -> new ArrayList<>(1)).add(column);
     }
   }
 
   static Namespace of(Range range, @Nullable String alias) {
-    return new Namespace(range.columns, alias == null ? Map.of() : Map.of(key(alias), range));
-  }
-
-  /** Names are the same in any letter case. */
-  static String key(String name) {
-    return name.toLowerCase(Locale.ROOT);
+    return new Namespace(
+        range.columns, alias == null ? Map.of() : Map.of(Identifiers.key(alias), range));
   }
 
   /** The aliases of both, over the given columns. */
@@ -95,11 +95,11 @@ final class Namespace {
   }
 
   @Nullable Range range(String alias) {
-    return ranges.get(key(alias));
+    return ranges.get(Identifiers.key(alias));
   }
 
   @Nullable Named column(String name) {
-    List<Named> found = byName.getOrDefault(key(name), List.of());
+    List<Named> found = byName.getOrDefault(Identifiers.key(name), List.of());
     if (found.size() > 1) {
       throw new Mistake("Column name " + name + " is ambiguous");
     }

@@ -2,6 +2,9 @@ package io.sluice.sql;
 
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlType.Scalar;
+import io.sluice.sql.terms.Casts;
+import io.sluice.sql.terms.Functions;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

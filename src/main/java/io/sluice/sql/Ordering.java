@@ -1,6 +1,11 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Types;
+import io.sluice.sql.terms.Template;
+import io.sluice.sql.terms.Term;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;

@@ -2,7 +2,12 @@ package io.sluice.sql;
 
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlType.Scalar;
-import io.sluice.sql.Term.Trait;
+import io.sluice.sql.terms.Coercions;
+import io.sluice.sql.terms.Composites;
+import io.sluice.sql.terms.DuckText;
+import io.sluice.sql.terms.Literals;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.Term.Trait;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +76,7 @@ final class QualifiedNames {
     if (term.type instanceof SqlType.Array array) {
       List<Term> elements = values(term);
       return elements.stream().anyMatch(Term::isKnown)
-          ? Structs.array(array, elements.stream().map(e -> inFull(e, fullNames)).toList())
+          ? Composites.array(array, elements.stream().map(e -> inFull(e, fullNames)).toList())
           : term;
     }
     if (term.type != Scalar.STRING) {
@@ -82,7 +87,7 @@ final class QualifiedNames {
       StringBuilder sql = new StringBuilder("CASE " + term.sql);
       fullNames.forEach(
           (name, full) ->
-              sql.append(" WHEN " + DuckDb.string(name) + " THEN " + DuckDb.string(full)));
+              sql.append(" WHEN " + DuckText.string(name) + " THEN " + DuckText.string(full)));
       return Term.of(sql + " ELSE " + term.sql + " END", term.type, List.of(term));
     }
     String full = term.isKnown() ? fullNames.get(term.text) : null;

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param defaultDataset put before a table name of one part: {@code [dataset]}, {@code [project,
  *     dataset]}, or empty for none
  * @param now the value of {@code CURRENT_TIMESTAMP()} throughout the statement
- * @param session null if the query may not ask for it
+ * @param caller null if the query may not ask for it
  */
 public record QueryContext(
     Table.Resolver tables,
     List<String> defaultDataset,
     List<QueryParameter> parameters,
     Instant now,
-    @Nullable Session session) {
+    @Nullable Caller caller) {
   public QueryContext {
     defaultDataset = List.copyOf(defaultDataset);
     parameters = List.copyOf(parameters);

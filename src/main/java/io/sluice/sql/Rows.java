@@ -1,6 +1,8 @@
 package io.sluice.sql;
 
 import io.sluice.model.Column;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param compact the same rows as spans, if they can be had so
  */
 record Rows(
-    String sql, List<Output> columns, boolean valueTable, Series.@Nullable Compact compact) {
+    String sql, List<Output> columns, boolean valueTable, SpanSeries.@Nullable Compact compact) {
   Rows(String sql, List<Output> columns, boolean valueTable) {
     this(sql, columns, valueTable, null);
   }
@@ -49,8 +51,11 @@ record Rows(
   String project(String alias, UnaryOperator<List<Term>> projection) {
     List<Term> references = references(alias, 0);
     List<Term> projected = projection.apply(references);
-    return projected.equals(references)
-        ? sql
-        : "SELECT " + selectList(projected) + " FROM (" + sql + ") AS " + alias;
+    return projected.equals(references) ? sql : select(projected, alias);
+  }
+
+  /** A SELECT of terms that were built on {@link #references} with this alias. */
+  String select(List<Term> terms, String alias) {
+    return "SELECT " + selectList(terms) + " FROM (" + sql + ") AS " + alias;
   }
 }

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.sql.Namespace.Named;
 import io.sluice.sql.Namespace.Range;
-import io.sluice.sql.Term.Trait;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Identifiers;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.Term.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +48,7 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
     Map<String, List<Term>> terms = new HashMap<>();
     for (Rows.Output output : outputs) {
       terms
-          .computeIfAbsent(Namespace.key(output.name()), name -> new ArrayList<>())
+          .computeIfAbsent(Identifiers.key(output.name()), name -> new ArrayList<>())
           .add(output.term());
     }
     return under(new Aliases(terms));
@@ -76,8 +80,7 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
   /** The table that a name means here, unless a column or an alias hides it. */
   @Nullable Range range(String name) {
     Scope scope = declaring(name);
-    Range range =
-        scope != null && scope.frame instanceof Columns from ? from.names.range(name) : null;
+    Range range = rangeIn(scope, name);
     if (range == null) {
       return null;
     }
@@ -92,8 +95,7 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
   /** {@code table.column}, or null if the first name is not that of a table with columns. */
   @Nullable Term column(String table, String name) {
     Scope scope = declaring(table);
-    Range range =
-        scope != null && scope.frame instanceof Columns from ? from.names.range(table) : null;
+    Range range = rangeIn(scope, table);
     if (range == null || range.value() != null) {
       return null;
     }
@@ -113,7 +115,7 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
       return null;
     }
     if (scope.frame instanceof Aliases aliases) {
-      return reach(scope, alias(name, requireNonNull(aliases.terms.get(Namespace.key(name)))));
+      return reach(scope, alias(name, requireNonNull(aliases.terms.get(Identifiers.key(name)))));
     }
     Namespace names = ((Columns) scope.frame).names;
     Range range = names.range(name);
@@ -123,13 +125,18 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
 
   private @Nullable Scope declaring(String name) {
     for (Scope scope = this; scope != null; scope = scope.outer) {
-      if ((scope.frame instanceof Aliases aliases && aliases.terms.containsKey(Namespace.key(name)))
+      if ((scope.frame instanceof Aliases aliases
+              && aliases.terms.containsKey(Identifiers.key(name)))
           || (scope.frame instanceof Columns from
               && (from.names.range(name) != null || from.names.column(name) != null))) {
         return scope;
       }
     }
     return null;
+  }
+
+  private static @Nullable Range rangeIn(@Nullable Scope scope, String name) {
+    return scope != null && scope.frame instanceof Columns from ? from.names.range(name) : null;
   }
 
   private static Term alias(String name, List<Term> terms) {
@@ -140,7 +147,7 @@ record Scope(@Nullable Scope outer, Frame frame, int select, Map<String, Expr.Wi
     if (first.has(Trait.VOLATILE)) {
       throw Mistake.unsupported("Computing with the random alias " + name + " in its own SELECT");
     }
-    return first.isConstant() ? Structs.fixed(first) : first;
+    return first.isConstant() ? first.fixed() : first;
   }
 
   /** Notes the term at each subquery's edge between here and where it was declared. */

@@ -1,6 +1,16 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType;
+import io.sluice.sql.syntax.Identifiers;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.syntax.QueryParser;
+import io.sluice.sql.syntax.Tokens;
+import io.sluice.sql.syntax.TypeParser;
+import io.sluice.sql.terms.Coercions;
+import io.sluice.sql.terms.Composites;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,11 +24,11 @@ import java.util.stream.Stream;
 final class Script {
   private final Tokens tokens;
   private final QueryParser parser;
-  private final Queries queries;
+  private final QueryTranslator queries;
   private final Map<String, Term> variables = new LinkedHashMap<>();
   private int openBlocks;
 
-  Script(Tokens tokens, Queries queries) {
+  Script(Tokens tokens, QueryTranslator queries) {
     this.tokens = tokens;
     this.parser = new QueryParser(tokens);
     this.queries = queries;
@@ -33,7 +43,7 @@ final class Script {
       } else if (tokens.accept("DECLARE")) {
         declare();
       } else if (acceptFunction()) {
-        TempFunction function = TempFunction.read(tokens, parser.expressions());
+        TempFunction function = TempFunction.read(tokens, parser);
         queries.analysis.functions.put(function.name(), function);
         tokens.expect(";");
       } else if (tokens.accept("SET")) {
@@ -79,11 +89,11 @@ final class Script {
   private void declare() {
     int at = tokens.offset();
     List<String> names = tokens.commaSeparated(tokens::name);
-    SqlType type = tokens.at("DEFAULT") ? null : parser.expressions().operands.type();
+    SqlType type = tokens.at("DEFAULT") ? null : new TypeParser(tokens).type();
     Term given = tokens.accept("DEFAULT") ? value() : Term.NULL;
     Term value = Mistake.locating(at, () -> stored(given, type == null ? given.type : type));
     for (String name : names) {
-      if (variables.put(Namespace.key(name), value) != null) {
+      if (variables.put(Identifiers.key(name), value) != null) {
         throw new Mistake(at, "Variable " + name + " is declared twice");
       }
     }
@@ -97,18 +107,18 @@ final class Script {
     boolean tuple = tokens.at("(");
     List<String> names = tuple ? tokens.between("(", tokens::name, ")") : List.of(tokens.name());
     tokens.expect("=");
-    List<Term> values = tuple ? Structs.fields(value()) : List.of(value());
+    List<Term> values = tuple ? Composites.fields(value()) : List.of(value());
     if (values.size() != names.size()) {
       throw new Mistake(at, "SET needs a STRUCT with one field for each variable");
     }
     for (int i = 0; i < names.size(); i++) {
-      Term before = variables.get(Namespace.key(names.get(i)));
+      Term before = variables.get(Identifiers.key(names.get(i)));
       if (before == null) {
         throw new Mistake(at, "Undeclared variable: " + names.get(i));
       }
       Term given = values.get(i);
       variables.put(
-          Namespace.key(names.get(i)), Mistake.locating(at, () -> stored(given, before.type)));
+          Identifiers.key(names.get(i)), Mistake.locating(at, () -> stored(given, before.type)));
     }
     tokens.expect(";");
   }
@@ -117,8 +127,7 @@ final class Script {
     queries.analysis.countRelation();
     int at = tokens.offset();
     int before = queries.analysis.volatileCalls;
-    Term value =
-        queries.expressions.perRow(parser.expressions().expression(), scope(), "a variable");
+    Term value = queries.expressions.perRow(parser.expression(), scope(), "a variable");
     if (queries.analysis.volatileCalls > before) {
       throw Mistake.unsupported(at, "A variable with a random value");
     }

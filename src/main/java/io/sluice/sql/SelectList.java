@@ -4,6 +4,12 @@ import io.sluice.model.SqlType;
 import io.sluice.sql.Namespace.Named;
 import io.sluice.sql.Namespace.Range;
 import io.sluice.sql.Rows.Output;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Identifiers;
+import io.sluice.sql.syntax.Limits;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates the items of a SELECT, writing each star out as its columns. */
 final class SelectList {
-  private final Queries queries;
+  private final QueryTranslator queries;
   private final Scope scope;
   private final @Nullable Namespace from;
   private final List<Output> outputs = new ArrayList<>();
 
-  SelectList(Queries queries, Scope scope, @Nullable Namespace from) {
+  SelectList(QueryTranslator queries, Scope scope, @Nullable Namespace from) {
     this.queries = queries;
     this.scope = scope;
     this.from = from;
@@ -53,17 +59,17 @@ final class SelectList {
     List<Named> columns = columns(star.base());
     Map<String, Long> counts =
         columns.stream()
-            .collect(Collectors.groupingBy(c -> Namespace.key(c.name()), Collectors.counting()));
+            .collect(Collectors.groupingBy(c -> Identifiers.key(c.name()), Collectors.counting()));
     Set<String> dropped = new HashSet<>();
     for (String name : star.except()) {
-      if (counts.remove(Namespace.key(name)) == null) {
+      if (counts.remove(Identifiers.key(name)) == null) {
         throw new Mistake("Column " + name + " in SELECT * EXCEPT list does not exist");
       }
-      dropped.add(Namespace.key(name));
+      dropped.add(Identifiers.key(name));
     }
     Map<String, Output> replaced = new HashMap<>();
     for (Expr.Aliased replacement : star.replace()) {
-      String key = Namespace.key(replacement.name());
+      String key = Identifiers.key(replacement.name());
       if (!Objects.equals(counts.remove(key), 1L)) {
         throw new Mistake(
             "Column "
@@ -74,7 +80,7 @@ final class SelectList {
     }
     List<Output> expanded = new ArrayList<>();
     for (Named column : columns) {
-      String key = Namespace.key(column.name());
+      String key = Identifiers.key(column.name());
       if (replaced.containsKey(key)) {
         expanded.add(replaced.get(key));
       } else if (!dropped.contains(key)) {

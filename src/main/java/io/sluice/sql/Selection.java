@@ -2,7 +2,14 @@ package io.sluice.sql;
 
 import io.sluice.model.SqlType;
 import io.sluice.sql.Rows.Output;
-import io.sluice.sql.Term.Trait;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.syntax.Types;
+import io.sluice.sql.terms.Composites;
+import io.sluice.sql.terms.Literals;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.Term.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * by them, so that DuckDB's own rules for aliases never apply.
  */
 final class Selection {
-  private final Queries queries;
+  private final QueryTranslator queries;
   private final Query.Select select;
   private final Scope scope;
   private final Sources sources;
@@ -29,7 +36,7 @@ final class Selection {
   /** The outputs, and then the sort keys that are not among them. */
   private final List<Term> columns = new ArrayList<>();
 
-  Selection(Queries queries, Query.Select select, Scope outer) {
+  Selection(QueryTranslator queries, Query.Select select, Scope outer) {
     this.queries = queries;
     this.select = select;
     Scope own = outer.inSelect(queries.analysis.nextNumber(), select.windows());
@@ -84,7 +91,7 @@ final class Selection {
       throw new Mistake("QUALIFY clause requires an analytic function");
     }
     sources.series.forEach(each -> each.narrow(where));
-    Series series = queries.analysis.soleSeries.get(scope.select());
+    SpanSeries series = queries.analysis.soleSeries.get(scope.select());
     boolean aggregates = grouping.aggregates(afterGrouping);
     Term filter =
         series != null && aggregates ? series.aggregate(where, grouping, afterGrouping) : where;
@@ -163,19 +170,18 @@ final class Selection {
       return new Rows(inner + limit, outputs, shape == Query.Shape.VALUE);
     }
     String alias = queries.analysis.nextAlias();
-    List<Term> all =
-        new Rows(inner, columns.stream().map(term -> new Output("", term)).toList(), false)
-            .references(alias, 0);
+    Rows unsorted =
+        new Rows(inner, columns.stream().map(term -> new Output("", term)).toList(), false);
+    List<Term> all = unsorted.references(alias, 0);
     List<Term> shown = all.subList(0, outputs.size());
     List<Output> result = outputs;
     if (shape == Query.Shape.STRUCT) {
-      shown = List.of(Structs.struct(outputs.stream().map(Output::name).toList(), shown));
+      shown = List.of(Composites.struct(outputs.stream().map(Output::name).toList(), shown));
       result = List.of(new Output("", shown.get(0)));
     }
     String order =
         Ordering.clause(select.tail().order(), sortColumns.stream().map(all::get).toList());
-    String sql =
-        "SELECT " + Rows.selectList(shown) + " FROM (" + inner + ") AS " + alias + order + limit;
+    String sql = unsorted.select(shown, alias) + order + limit;
     return new Rows(sql, result, shape != Query.Shape.COLUMNS);
   }
 }

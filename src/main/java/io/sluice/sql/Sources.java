@@ -5,7 +5,14 @@ import io.sluice.model.Refusal;
 import io.sluice.model.SqlType;
 import io.sluice.sql.Namespace.Named;
 import io.sluice.sql.Namespace.Range;
-import io.sluice.sql.Query.JoinKind;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Identifiers;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.syntax.Query.JoinKind;
+import io.sluice.sql.terms.DuckText;
+import io.sluice.sql.terms.Functions;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,13 +32,13 @@ final class Sources {
   record Source(Namespace names, Supplier<String> sql, boolean array) {}
 
   /** Those of the items that are series. */
-  final List<Series> series = new ArrayList<>();
+  final List<SpanSeries> series = new ArrayList<>();
 
-  private final Queries queries;
+  private final QueryTranslator queries;
   private final Analysis analysis;
   private final Scope scope;
 
-  Sources(Queries queries, Scope scope) {
+  Sources(QueryTranslator queries, Scope scope) {
     this.queries = queries;
     this.analysis = queries.analysis;
     this.scope = scope;
@@ -109,7 +116,7 @@ final class Sources {
   private Source table(Table table, String name) {
     Spans spans = table.spans();
     if (spans != null) {
-      return derived(Series.rowsOf(table, spans), "", name);
+      return derived(SpanSeries.rowsOf(table, spans), "", name);
     }
     String alias = analysis.nextAlias();
     SortedMap<Integer, String> used = new TreeMap<>();
@@ -136,7 +143,7 @@ final class Sources {
   }
 
   static String read(Column column) {
-    return "stored." + DuckDb.name(column.name()) + "::" + DuckDb.typeOf(column.type());
+    return "stored." + DuckText.name(column.name()) + "::" + DuckText.typeOf(column.type());
   }
 
   private Source derived(Rows rows, String relation, @Nullable String name) {
@@ -144,11 +151,11 @@ final class Sources {
     List<Term> columns = rows.references(alias, scope.select());
     columns.forEach(analysis::charge);
     Range range = range(rows, columns, Objects.requireNonNullElse(name, ""));
-    Series.Compact compact = rows.compact();
+    SpanSeries.Compact compact = rows.compact();
     if (compact == null) {
       return new Source(Namespace.of(range, name), () -> relation + " AS " + alias, false);
     }
-    Series item = new Series(compact, alias, columns, analysis);
+    SpanSeries item = new SpanSeries(compact, alias, columns, analysis);
     series.add(item);
     return new Source(Namespace.of(range, name), () -> item.sql() + " AS " + alias, false);
   }
@@ -216,7 +223,7 @@ final class Sources {
     List<Named> columns = new ArrayList<>();
     Set<String> shared = new HashSet<>();
     for (String name : join.using()) {
-      if (!shared.add(Namespace.key(name))) {
+      if (!shared.add(Identifiers.key(name))) {
         throw new Mistake("Duplicate column " + name + " in USING clause");
       }
       List<Term> sides = List.of(side(left, name, "left"), side(right, name, "right"));
@@ -229,7 +236,7 @@ final class Sources {
       columns.add(new Named(name, () -> merged));
     }
     Stream.concat(left.columns.stream(), right.columns.stream())
-        .filter(column -> !shared.contains(Namespace.key(column.name())))
+        .filter(column -> !shared.contains(Identifiers.key(column.name())))
         .forEach(columns::add);
     return left.without(shared).merge(right.without(shared), columns);
   }

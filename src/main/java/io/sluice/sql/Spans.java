@@ -15,4 +15,7 @@ package io.sluice.sql;
  * @param key a column of text that names the owner, and is never empty or NULL
  * @param keyIsShared two owners may have the same key
  */
-public record Spans(String period, String key, boolean keyIsShared) {}
+public record Spans(String period, String key, boolean keyIsShared) {
+  /** The columns that make a row a span, for a select list. */
+  public static final String COLUMNS = "first_second, last_second, horizon, owner";
+}

@@ -1,7 +1,15 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType;
-import io.sluice.sql.Term.Trait;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.QueryParser;
+import io.sluice.sql.syntax.Tokens;
+import io.sluice.sql.syntax.TypeParser;
+import io.sluice.sql.terms.Coercions;
+import io.sluice.sql.terms.FunctionTable;
+import io.sluice.sql.terms.Term;
+import io.sluice.sql.terms.Term.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +22,8 @@ record TempFunction(String name, List<Parameter> parameters, @Nullable SqlType r
   record Parameter(String name, @Nullable SqlType type) {}
 
   /** Reads from the function's name on. */
-  static TempFunction read(Tokens tokens, ExpressionParser parser) {
+  static TempFunction read(Tokens tokens, QueryParser parser) {
+    TypeParser types = new TypeParser(tokens);
     int at = tokens.offset();
     String name = tokens.name().toUpperCase(Locale.ROOT);
     if (!FunctionTable.signatures(name).isEmpty()) {
@@ -23,17 +32,15 @@ record TempFunction(String name, List<Parameter> parameters, @Nullable SqlType r
     List<Parameter> parameters =
         tokens.between(
             "(",
-            () ->
-                new Parameter(
-                    tokens.name(), tokens.accept("ANY", "TYPE") ? null : parser.operands.type()),
+            () -> new Parameter(tokens.name(), tokens.accept("ANY", "TYPE") ? null : types.type()),
             ")");
-    SqlType result = tokens.accept("RETURNS") ? parser.operands.type() : null;
+    SqlType result = tokens.accept("RETURNS") ? types.type() : null;
     tokens.refuse("A function in another language", "LANGUAGE");
     tokens.expect("AS");
     return new TempFunction(name, parameters, result, tokens.parenthesized(parser::expression));
   }
 
-  Term call(Expr.Call call, Scope scope, Expressions expressions, Analysis analysis) {
+  Term call(Expr.Call call, Scope scope, ExpressionTranslator expressions, Analysis analysis) {
     if (call.arguments().size() != parameters.size()
         || call.safe()
         || call.window() != null
@@ -60,6 +67,7 @@ record TempFunction(String name, List<Parameter> parameters, @Nullable SqlType r
     if (arguments.stream().noneMatch(a -> a.has(Trait.AGGREGATE) || a.has(Trait.ANALYTIC))) {
       value.perRow("the body of " + name);
     }
-    return Structs.fixed(result == null ? value : Coercions.coerce(value, result));
+    Term typed = result == null ? value : Coercions.coerce(value, result);
+    return typed.fixed();
   }
 }

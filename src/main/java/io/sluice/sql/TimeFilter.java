@@ -1,5 +1,7 @@
 package io.sluice.sql;
 
+import io.sluice.sql.terms.DatePart;
+import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,7 +11,7 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The seconds of a {@link Series} that a WHERE clause can let through. */
+/** The seconds of a {@link SpanSeries} that a WHERE clause can let through. */
 final class TimeFilter {
   private static final Map<String, String> MIRRORED =
       Map.of("<", ">", "<=", ">=", "=", "=", ">=", "<=", ">", "<");
@@ -124,6 +126,6 @@ final class TimeFilter {
   }
 
   private static boolean isConstant(Term term) {
-    return Series.isSteady(term) && term.findColumn(column -> true, part -> false).isEmpty();
+    return SpanSeries.isSteady(term) && term.findColumn(column -> true, part -> false).isEmpty();
   }
 }

@@ -1,6 +1,10 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.syntax.Tokens;
+import io.sluice.sql.syntax.TypeParser;
 import java.util.regex.Pattern;
 
 /** Turns one GoogleSQL query into DuckDB SQL that gives BigQuery's answer, or refuses it. */
@@ -12,7 +16,7 @@ public final class Translator {
 
   /** The type that our own GoogleSQL names, such as {@code ARRAY<INT64>}. */
   public static SqlType type(String text) {
-    return new QueryParser(new Tokens(text)).expressions().operands.columnType();
+    return TypeParser.columnType(text);
   }
 
   /**
@@ -27,12 +31,12 @@ public final class Translator {
         throw Mistake.unsupported(text.indexOf('#'), "Legacy SQL");
       }
       Analysis analysis = new Analysis(context);
-      Queries queries = new Queries(analysis);
+      QueryTranslator queries = new QueryTranslator(analysis);
       Script script = new Script(new Tokens(text), queries);
       Query query = script.read();
       Rows rows = queries.query(query, script.scope());
       try {
-        return Results.of(rows, analysis);
+        return ResultShape.of(rows, analysis);
       } catch (Mistake mistake) {
         throw mistake.orAt(query.at());
       }

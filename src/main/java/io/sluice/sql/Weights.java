@@ -1,14 +1,17 @@
 package io.sluice.sql;
 
 import io.sluice.model.SqlType.Scalar;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.terms.DuckText;
+import io.sluice.sql.terms.Term;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The aggregates of a SELECT over a {@link Series}, written so that a row counts as often as its
- * weight says. They are right for every expansion, so that one can be chosen after them.
+ * The aggregates of a SELECT over a {@link SpanSeries}, written so that a row counts as often as
+ * its weight says. They are right for every expansion, so that one can be chosen after them.
  */
 final class Weights {
   private static final Set<String> BLIND_TO_REPEATS =
@@ -60,7 +63,7 @@ final class Weights {
       String wide = value.type == Scalar.INT64 ? "::HUGEINT" : "";
       String sum = "sum((%s)%s * %s)".formatted(value.sql, wide, weight);
       return name.equals("SUM")
-          ? sum + "::" + DuckDb.typeOf(value.type)
+          ? sum + "::" + DuckText.typeOf(value.type)
           : "(%s::DOUBLE / nullif(%s, 0))".formatted(sum, count(present(value)));
     }
     suffice = false;
@@ -92,7 +95,7 @@ final class Weights {
 
   /** The key, or an IF or a CASE that picks the key or NULL without looking at it. */
   private boolean isKeyOrNull(Term value) {
-    if (!Set.of("IF", "CASE").contains(analysis.operation(value)) || !Series.isSteady(value)) {
+    if (!Set.of("IF", "CASE").contains(analysis.operation(value)) || !SpanSeries.isSteady(value)) {
       return isKey.test(value);
     }
     int tests = value.inputs.size() / 2;

@@ -2,6 +2,11 @@ package io.sluice.sql;
 
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlType.Scalar;
+import io.sluice.sql.syntax.Expr;
+import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Types;
+import io.sluice.sql.terms.Coercions;
+import io.sluice.sql.terms.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,40 +30,15 @@ final class Windows {
       Set.of(
           "ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST", "NTILE", "LAG", "LEAD");
 
-  private final Expressions expressions;
+  private final ExpressionTranslator expressions;
 
-  Windows(Expressions expressions) {
+  Windows(ExpressionTranslator expressions) {
     this.expressions = expressions;
-  }
-
-  /** A window with the parts of the named one that it builds on. */
-  static Expr.Window inherit(Expr.Window window, Map<String, Expr.Window> named) {
-    String name = window.base();
-    if (name == null) {
-      return window;
-    }
-    Expr.Window base = named.get(Namespace.key(name));
-    if (base == null) {
-      throw new Mistake(window.at(), "Unrecognized window alias " + name);
-    }
-    boolean ordered = !window.order().isEmpty();
-    if (!window.partition().isEmpty()
-        || (ordered && !base.order().isEmpty())
-        || (base.frame() != null && (ordered || window.frame() != null))) {
-      throw new Mistake(
-          window.at(), "A window can only add what comes after the clauses of " + name);
-    }
-    return new Expr.Window(
-        window.at(),
-        null,
-        base.partition(),
-        ordered ? window.order() : base.order(),
-        window.frame() != null ? window.frame() : base.frame());
   }
 
   /** Adds the window's keys to {@code inputs}. */
   String over(String function, Expr.Window written, Scope scope, List<Term> inputs) {
-    Expr.Window window = inherit(written, scope.windows());
+    Expr.Window window = written.inherit(scope.windows());
     Expr.Frame frame = window.frame();
     if (NEED_ORDER.contains(function) && window.order().isEmpty()) {
       throw new Mistake("Window ORDER BY is required for analytic function " + function);

@@ -27,6 +27,9 @@ final class CatalogHistory {
   private final Map<TimeoutOption, QueueTimeout> timeouts = new HashMap<>();
   private final List<SlotSettings> slots;
 
+  /**
+   * @param oldestFirst the changes of reservations, and of the queue timeouts only those in force
+   */
   CatalogHistory(List<Event.AdminEvent> oldestFirst, List<SlotSettings> slots) {
     this.slots = List.copyOf(slots);
     for (Event.AdminEvent event : oldestFirst) {

@@ -258,9 +258,6 @@ final class History implements AutoCloseable {
     if (thread.isShutdown()) {
       return;
     }
-    if (thread.isShutdown()) {
-      return;
-    }
     thread.execute(this::closeFile);
     thread.shutdown();
     try {

@@ -36,7 +36,7 @@ final class Replica implements AutoCloseable {
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           "ATTACH IF NOT EXISTS %s AS history".formatted(DuckDb.string(file.toString())));
-      statement.execute("USE history; " + Definition.read("history.sql"));
+      statement.execute("USE history; " + ViewDefinition.read("history.sql"));
       replica = new Replica(connection, feeds.get());
       if (!resume(statement, replica.feed)) {
         statement.execute("DELETE FROM finished");

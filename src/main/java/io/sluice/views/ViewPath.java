@@ -3,11 +3,11 @@ package io.sluice.views;
 import io.sluice.model.Location;
 import io.sluice.model.ProjectId;
 import io.sluice.model.Refusal;
+import io.sluice.sql.DottedNames;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +23,14 @@ record ViewPath(@Nullable ProjectId project, @Nullable Location location, View v
 
   /** Other databases have an information schema too, but neither these views nor regions. */
   static boolean occursIn(String text) {
-    return MENTION.matcher(text).find() && io.sluice.sql.Paths.anyIn(text, ViewPath::isOurs);
+    return MENTION.matcher(text).find() && DottedNames.anyIn(text, ViewPath::isOurs);
   }
 
   private static boolean isOurs(List<String> parts) {
     int last = parts.size() - 1;
     return isInSchema(parts)
-        && (View.named(parts.get(last)).isPresent() || (last > 1 && isRegion(parts.get(last - 2))));
+        && (View.named(parts.get(last)).isPresent()
+            || (last > 1 && DottedNames.isRegion(parts.get(last - 2))));
   }
 
   /**
@@ -53,7 +54,9 @@ record ViewPath(@Nullable ProjectId project, @Nullable Location location, View v
                             .formatted(name, Arrays.toString(View.Kind.values()))));
     Deque<String> before = new ArrayDeque<>(parts.subList(0, parts.size() - 2));
     Location location =
-        !before.isEmpty() && isRegion(before.getLast()) ? new Location(before.removeLast()) : null;
+        !before.isEmpty() && DottedNames.isRegion(before.getLast())
+            ? new Location(before.removeLast())
+            : null;
     if (before.size() > 1) {
       throw new Refusal(
           Refusal.Kind.INVALID_QUERY,
@@ -64,9 +67,5 @@ record ViewPath(@Nullable ProjectId project, @Nullable Location location, View v
 
   private static boolean isInSchema(List<String> parts) {
     return parts.size() > 1 && parts.get(parts.size() - 2).equalsIgnoreCase(SCHEMA);
-  }
-
-  private static boolean isRegion(String part) {
-    return part.toLowerCase(Locale.ROOT).startsWith("region-");
   }
 }

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #find}, which checks the caller's permission on its scope.
  */
 final class ViewResolver implements Table.Resolver {
-  private static final String SPAN_COLUMNS = "first_second, last_second, horizon, owner, ";
 
   private final ViewQuery query;
   private final ViewSettings settings;
@@ -95,7 +94,7 @@ final class ViewResolver implements Table.Resolver {
   }
 
   private Table table(View view, ProjectId project, Resource scope) {
-    Definition definition = Definition.of(view.kind());
+    ViewDefinition definition = ViewDefinition.of(view.kind());
     boolean timeline = view.kind() == View.Kind.JOBS_TIMELINE;
     List<SlotSettings> slots = moment.catalog().slots();
     UnaryOperator<String> holes =
@@ -111,11 +110,12 @@ final class ViewResolver implements Table.Resolver {
                   new Eras(slots, SlotSettings::committedSlots, settings.committedSlots()).rows();
               case "folders" -> folderNumbers();
               case "options" ->
-                  Options.rows(moment.catalog(), settings.hierarchy().lineage(scope), location());
+                  TimeoutRows.rows(
+                      moment.catalog(), settings.hierarchy().lineage(scope), location());
               default -> throw new IllegalStateException("Unknown hole $" + hole);
             };
     return new Table(
-        definition.relation(view.reach(), timeline ? SPAN_COLUMNS : "", holes),
+        definition.relation(view.reach(), timeline ? Spans.COLUMNS + ", " : "", holes),
         definition.columns(view.reach()),
         timeline ? new Spans("period_start", "job_id", !(scope instanceof ProjectId)) : null,
         Set.of("reservation_id"));

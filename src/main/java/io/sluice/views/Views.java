@@ -11,9 +11,9 @@ import io.sluice.model.JobError;
 import io.sluice.model.Location;
 import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
+import io.sluice.sql.Caller;
 import io.sluice.sql.DuckDb;
 import io.sluice.sql.QueryContext;
-import io.sluice.sql.Session;
 import io.sluice.sql.Translation;
 import io.sluice.sql.Translator;
 import io.sluice.store.Feed;
@@ -121,7 +121,7 @@ public final class Views implements AutoCloseable {
             dataset,
             spec.parameters(),
             Instant.ofEpochMilli(moment.now()),
-            new Session(query.by(), query.project())));
+            new Caller(query.by(), query.project())));
   }
 
   @Override

@@ -9,14 +9,25 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FunctionTableTest {
   private static final Set<String> KEYWORDS = Set.of("NOT", "LIKE", "BETWEEN", "INTERVAL");
 
-  private static List<String> functions() {
-    return FunctionTable.all().keySet().stream()
+  private static List<String> functions() throws IOException {
+    StringBuilder table = new StringBuilder();
+    try (Stream<Path> files = Files.list(Path.of("src/main/resources/io/sluice/sql/terms"))) {
+      for (Path file : files.toList()) {
+        table.append(Files.readString(file)).append('\n');
+      }
+    }
+    return Pattern.compile("(?m)^([^#@\\s][^(\\n]*)\\(")
+        .matcher(table)
+        .results()
+        .flatMap(definition -> Stream.of(definition.group(1).split(", ")))
         .filter(name -> name.matches("\\w+") && !KEYWORDS.contains(name))
+        .distinct()
         .toList();
   }
 
