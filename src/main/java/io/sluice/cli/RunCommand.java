@@ -3,7 +3,6 @@ package io.sluice.cli;
 import io.sluice.cli.config.Authorities;
 import io.sluice.cli.config.Quantities;
 import io.sluice.client.Endpoint;
-import io.sluice.client.LeaseApi;
 import io.sluice.client.LeaseRequest;
 import io.sluice.client.Run;
 import io.sluice.client.Signal;
@@ -109,11 +108,10 @@ final class RunCommand implements Callable<Integer> {
     try {
       run =
           new Run(
-              new LeaseApi(
-                  new Endpoint(
-                      server,
-                      variable("SLUICE_TOKEN"),
-                      authorities == null ? null : Authorities.trusting(Path.of(authorities)))),
+              new Endpoint(
+                  server,
+                  variable("SLUICE_TOKEN"),
+                  authorities == null ? null : Authorities.trusting(Path.of(authorities))),
               new Run.Plan(request(), jobId != null, maxWait, command),
               spec.commandLine().getErr());
     } catch (Refusal refusal) {

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -24,7 +25,6 @@ public final class Endpoint {
   @SuppressWarnings("ArrayRecordComponent") // Read once, and never compared.
   record Answer(int status, byte[] body) {}
 
-  private static final int TIMEOUT_MS = 10_000;
   private static final int LONGEST_ANSWER = 1 << 20;
   private static final Pattern TOKEN = Pattern.compile("[!-~]+");
   static final byte[] EMPTY = {};
@@ -37,6 +37,11 @@ public final class Endpoint {
    * Without {@code trust}, an https server's certificate must come from one of Java's authorities.
    */
   public Endpoint(String server, @Nullable String token, @Nullable SSLSocketFactory trust) {
+    if (server.contains("@")) {
+      // Not quoted, since it may hold a password.
+      throw Refusal.invalid(
+          "Invalid server: the URL cannot hold a user. Set SLUICE_TOKEN instead.");
+    }
     if (!isBaseUrl(server)) {
       throw Refusal.invalid(
           "Invalid server %s: use a URL such as http://127.0.0.1:9470."
@@ -73,13 +78,14 @@ public final class Endpoint {
     return "The service at " + server + " is unavailable (" + cause + ").";
   }
 
-  Answer post(String path, byte[] body, int waitMs) throws IOException {
+  /** The service has {@code patience} to accept, and {@code wait} more than that to answer. */
+  Answer post(String path, byte[] body, Duration patience, Duration wait) throws IOException {
     HttpURLConnection http = (HttpURLConnection) URI.create(server + path).toURL().openConnection();
     if (trust != null && http instanceof HttpsURLConnection https) {
       https.setSSLSocketFactory(trust);
     }
-    http.setConnectTimeout(TIMEOUT_MS);
-    http.setReadTimeout(TIMEOUT_MS + waitMs);
+    http.setConnectTimeout((int) patience.toMillis());
+    http.setReadTimeout((int) patience.plus(wait).toMillis());
     http.setInstanceFollowRedirects(false);
     http.setRequestProperty("Accept", "application/json");
     if (token != null) {
@@ -93,7 +99,12 @@ public final class Endpoint {
     }
     int status = http.getResponseCode();
     try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
-      return new Answer(status, in == null ? EMPTY : in.readNBytes(LONGEST_ANSWER));
+      Answer answer = new Answer(status, in == null ? EMPTY : in.readNBytes(LONGEST_ANSWER));
+      if (status >= 500) {
+        // Behind a load balancer, a kept connection would lead to the same standby again and again.
+        http.disconnect();
+      }
+      return answer;
     }
   }
 }

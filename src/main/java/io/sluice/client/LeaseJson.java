@@ -75,11 +75,12 @@ final class LeaseJson {
             error);
       }
     }
-    if (error == null) {
-      throw new IOException("its answer (HTTP " + status + ") is not that of a Sluice service");
-    }
+    String foreign = "its answer (HTTP " + status + ") is not that of a Sluice service";
     if (status >= 500 || status == 408 || status == 429) {
-      throw new IOException(error);
+      throw new TryLater(error == null ? foreign : error);
+    }
+    if (error == null) {
+      throw new IOException(foreign);
     }
     throw new Declined(status, error);
   }

@@ -24,6 +24,7 @@ public final class Load implements AutoCloseable {
   private static final Duration TTL = Duration.ofSeconds(4);
   private static final Duration RENEWAL = Duration.ofSeconds(1);
   private static final Duration POLL = Duration.ofSeconds(20);
+  private static final Duration ANSWER_TIME = Duration.ofSeconds(10);
   private static final Duration PATIENCE = Duration.ofMillis(1500);
 
   /** What a job's owner does with it. Taking turns, not chances, shows each within seconds. */
@@ -54,12 +55,12 @@ public final class Load implements AutoCloseable {
   }
 
   private final Endpoint service;
-  private final LeaseApi api;
+  private final LeaseClient api;
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   private Load(Endpoint service) {
     this.service = service;
-    api = new LeaseApi(service);
+    api = new LeaseClient(service, ANSWER_TIME);
   }
 
   public static Load start(Endpoint service, List<Workload> workloads) {
@@ -108,7 +109,8 @@ public final class Load implements AutoCloseable {
     service.post(
         "/bigquery/v2/projects/" + workload.project() + "/jobs",
         job.getBytes(StandardCharsets.UTF_8),
-        0);
+        ANSWER_TIME,
+        Duration.ZERO);
   }
 
   private void live(Workload workload, Fate fate)

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a running lease alive from a thread of its own, and knows when its work must stop. */
 final class Renewer {
-  private final LeaseApi api;
+  private final LeaseClient api;
   private final JobKey key;
   private final Pace pace;
   private volatile Deadline trusted;
   private volatile String trouble = "";
   private volatile @Nullable String verdict;
 
-  Renewer(LeaseApi api, JobKey key, Pace pace, Deadline trusted) {
+  Renewer(LeaseClient api, JobKey key, Pace pace, Deadline trusted) {
     this.api = api;
     this.key = key;
     this.pace = pace;

@@ -31,18 +31,18 @@ public final class Run {
   /** How the command ended; without a failure, it succeeded. */
   private record Outcome(int status, @Nullable String failure) {}
 
-  private final LeaseApi api;
+  private final LeaseClient api;
   private final Plan plan;
   private final JobKey key;
   private final Pace pace;
   private final Notices notices;
   private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
 
-  public Run(LeaseApi api, Plan plan, PrintWriter err) {
-    this.api = api;
+  public Run(Endpoint service, Plan plan, PrintWriter err) {
     this.plan = plan;
     this.key = plan.request().key();
     this.pace = Pace.of(plan.request().ttl());
+    this.api = new LeaseClient(service, pace.patience());
     this.notices = new Notices(err);
   }
 
@@ -105,11 +105,9 @@ public final class Run {
     }
   }
 
-  /**
-   * Frees the place. Only a signal or the end of its patience makes it leave that to the expiry.
-   */
-  private void finish(@Nullable String failure, Duration patience) throws InterruptedException {
-    Deadline giveUp = Deadline.in(patience);
+  /** Frees the place, or leaves that to the expiry after a signal or that long an outage. */
+  private void finish(@Nullable String failure, Duration keepTrying) throws InterruptedException {
+    Deadline giveUp = Deadline.in(keepTrying);
     while (true) {
       try {
         api.finish(key, failure);

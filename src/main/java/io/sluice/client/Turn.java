@@ -11,9 +11,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Submits a lease and waits until it runs, through restarts of the service. */
+/** Submits a lease and waits until it runs, through restarts and failovers of the service. */
 final class Turn {
-  /** A mistyped address should fail soon, yet a restart at the moment of submission should not. */
+  /** How long an address is tried that may be mistyped, or whose service may be restarting. */
   private static final Duration FIRST_CONTACT = Duration.ofSeconds(10);
 
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(10);
@@ -25,7 +25,7 @@ final class Turn {
     }
   }
 
-  private final LeaseApi api;
+  private final LeaseClient api;
   private final Run.Plan plan;
   private final JobKey key;
   private final Pace pace;
@@ -34,7 +34,12 @@ final class Turn {
   private final Deadline giveUp;
   private boolean holdsLease;
 
-  Turn(LeaseApi api, Run.Plan plan, BlockingQueue<Signal> signals, Notices notices) {
+  /** Null while the service answers. */
+  private @Nullable Deadline outageEnds;
+
+  private boolean addressIsRight;
+
+  Turn(LeaseClient api, Run.Plan plan, BlockingQueue<Signal> signals, Notices notices) {
     this.api = api;
     this.plan = plan;
     this.key = plan.request().key();
@@ -51,14 +56,15 @@ final class Turn {
 
   /** Returns once the lease runs, with the time until which that can be trusted. */
   Deadline await() throws Missed, InterruptedException {
-    Deadline patience = Deadline.in(FIRST_CONTACT);
+
     while (true) {
       try {
         Deadline trusted = Deadline.in(pace.trust());
         // A process that was suspended may read an answer long after the lease has expired.
         Deadline stale = Deadline.in(pace.trust().dividedBy(2));
         Lease lease = holdsLease ? poll() : submit();
-        patience = Deadline.in(LONGEST_OUTAGE);
+        addressIsRight = true;
+        outageEnds = null;
         requireWanted(lease);
         if (lease.state() == JobState.PENDING) {
           requireTimeLeft("");
@@ -71,14 +77,29 @@ final class Turn {
         holdsLease = false;
         throw new Missed(String.valueOf(e.getMessage()));
       } catch (IOException e) {
-        if (patience.hasPassed()) {
-          throw new Missed(api.trouble(e));
-        }
-        requireTimeLeft(" " + api.trouble(e));
-        notices.status(api.trouble(e) + " Trying again.");
-        requireNo(signals.poll(Pace.RETRY.toMillis(), TimeUnit.MILLISECONDS));
+        bear(e);
       }
     }
+  }
+
+  /**
+   * Pauses before the next try. An outage counts from its first failure, however long that took.
+   */
+  private void bear(IOException failure) throws Missed, InterruptedException {
+    if (failure instanceof TryLater && !addressIsRight) {
+      addressIsRight = true;
+      outageEnds = null;
+    }
+    if (outageEnds == null) {
+      outageEnds = Deadline.in(addressIsRight ? LONGEST_OUTAGE : FIRST_CONTACT);
+    }
+    String trouble = api.trouble(failure);
+    if (outageEnds.hasPassed()) {
+      throw new Missed(trouble);
+    }
+    requireTimeLeft(" " + trouble);
+    notices.status(trouble + " Trying again.");
+    requireNo(signals.poll(Pace.RETRY.toMillis(), TimeUnit.MILLISECONDS));
   }
 
   private Lease submit() throws IOException, Declined {

@@ -9,29 +9,30 @@ import org.jspecify.annotations.Nullable;
  * One service's lease API. Each call blocks; an {@link IOException} means that it is worth trying
  * again, and {@link Declined} that it is not.
  */
-public final class LeaseApi {
+final class LeaseClient {
   private final Endpoint service;
+  private final Duration patience;
 
-  public LeaseApi(Endpoint service) {
+  LeaseClient(Endpoint service, Duration patience) {
     this.service = service;
+    this.patience = patience;
   }
 
   Lease submit(LeaseRequest request) throws IOException, Declined {
-    return call(leases(request.key()), LeaseJson.submission(request), 0);
+    return call(leases(request.key()), LeaseJson.submission(request), Duration.ZERO);
   }
 
   /** Answers once the lease is no longer PENDING, or after {@code wait}. */
   Lease renew(JobKey key, Duration wait) throws IOException, Declined {
-    return call(
-        lease(key) + "/renew?waitMs=" + wait.toMillis(), Endpoint.EMPTY, (int) wait.toMillis());
+    return call(lease(key) + "/renew?waitMs=" + wait.toMillis(), Endpoint.EMPTY, wait);
   }
 
   void finish(JobKey key, @Nullable String failure) throws IOException, Declined {
-    call(lease(key) + "/finish", LeaseJson.outcome(failure), 0);
+    call(lease(key) + "/finish", LeaseJson.outcome(failure), Duration.ZERO);
   }
 
   void cancel(JobKey key) throws IOException, Declined {
-    call(lease(key) + "/cancel", Endpoint.EMPTY, 0);
+    call(lease(key) + "/cancel", Endpoint.EMPTY, Duration.ZERO);
   }
 
   String trouble(IOException failure) {
@@ -47,8 +48,8 @@ public final class LeaseApi {
     return leases(key) + "/" + key.id();
   }
 
-  private Lease call(String path, byte[] body, int waitMs) throws IOException, Declined {
-    Endpoint.Answer answer = service.post(path, body, waitMs);
+  private Lease call(String path, byte[] body, Duration wait) throws IOException, Declined {
+    Endpoint.Answer answer = service.post(path, body, patience, wait);
     return LeaseJson.answer(answer.status(), answer.body());
   }
 }
