@@ -112,8 +112,9 @@
       <version>1.58.0</version>
     </dependency>
     <dependency>
-      <groupId>io.vertx</groupId>
-      <artifactId>vertx-auth-jwt</artifactId>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.10</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

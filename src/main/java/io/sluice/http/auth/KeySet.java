@@ -1,28 +1,17 @@
 package io.sluice.http.auth;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.nimbusds.jose.JWSObject;
 import io.sluice.http.wire.ApiError;
 import io.vertx.core.json.JsonObject;
-import io.vertx.ext.auth.NoSuchKeyIdException;
-import io.vertx.ext.auth.impl.jose.JWK;
-import io.vertx.ext.auth.impl.jose.JWT;
 import java.io.IOException;
-import java.security.SignatureException;
+import java.text.ParseException;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
+import java.util.Map;
 
-/**
- * An issuer's public signing keys. It uses the verifier behind Vert.x's {@code JWTAuth}, because
- * only that tells whether it has a key, and without one it accepts tokens that nobody signed.
- */
+/** An issuer's public signing keys. */
 final class KeySet {
-  static final KeySet NONE = new KeySet(new JWT());
-
-  // A shared secret that an issuer publishes is no secret.
-  private static final Set<String> PUBLIC_KEY_TYPES = Set.of("RSA", "EC", "OKP");
-  private static final List<String> PUBLIC_FIELDS =
-      List.of("kty", "kid", "alg", "n", "e", "crv", "x", "y");
+  static final KeySet NONE = new KeySet(List.of());
 
   /** No key here has signed the token, but a newer one may have. */
   static final class UnknownKey extends RuntimeException {
@@ -31,52 +20,47 @@ final class KeySet {
     }
   }
 
-  private final JWT verifier;
+  private final List<SigningKey> keys;
 
-  private KeySet(JWT verifier) {
-    this.verifier = verifier;
+  private KeySet(List<SigningKey> keys) {
+    this.keys = keys;
   }
 
   /** Reads a JSON Web Key Set, leaving out the keys that cannot check a signature. */
   static KeySet of(JsonNode document) throws IOException {
-    JWT verifier = new JWT();
-    for (JsonNode key : document.path("keys")) {
-      signingKey(key).ifPresent(verifier::addJWK);
-    }
-    if (verifier.isUnsecure()) {
+    List<SigningKey> keys =
+        document.path("keys").valueStream().flatMap(key -> SigningKey.of(key).stream()).toList();
+    if (keys.isEmpty()) {
       throw new IOException("it publishes no RSA, EC or OKP signing key");
     }
-    return new KeySet(verifier);
-  }
-
-  private static Optional<JWK> signingKey(JsonNode key) {
-    if (!PUBLIC_KEY_TYPES.contains(key.path("kty").asText())
-        || !key.path("use").asText("sig").equals("sig")) {
-      return Optional.empty();
-    }
-    JsonObject fields = new JsonObject().put("use", "sig");
-    PUBLIC_FIELDS.stream()
-        .filter(key::has)
-        .forEach(name -> fields.put(name, key.get(name).asText()));
-    try {
-      return Optional.of(new JWK(fields)).filter(jwk -> jwk.publicKey() != null);
-    } catch (RuntimeException unsupported) {
-      return Optional.empty();
-    }
+    return new KeySet(keys);
   }
 
   /** The claims of a token that one of these keys has signed. */
   JsonObject claimsOf(String token) {
-    if (verifier.isUnsecure()) {
+    if (keys.isEmpty()) {
       throw new UnknownKey();
     }
+    JWSObject signed = parse(token);
+    if (keys.stream().noneMatch(key -> key.hasSigned(signed))) {
+      throw new UnknownKey();
+    }
+    Map<String, Object> claims = signed.getPayload().toJSONObject();
+    if (claims == null) {
+      throw malformed();
+    }
+    return new JsonObject(claims);
+  }
+
+  private static JWSObject parse(String token) {
     try {
-      return verifier.decode(token);
-    } catch (NoSuchKeyIdException | SignatureException e) {
-      throw new UnknownKey();
-    } catch (RuntimeException e) {
-      // Its message may quote the token.
-      throw ApiError.badToken("it is not a JSON Web Token with a valid signature");
+      return JWSObject.parse(token);
+    } catch (ParseException | RuntimeException mayQuoteTheToken) {
+      throw malformed();
     }
+  }
+
+  private static ApiError malformed() {
+    return ApiError.badToken("it is not a JSON Web Token with a valid signature");
   }
 }

@@ -27,6 +27,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OidcTest {
   private static final String ADA = "ada@example.com";
@@ -111,6 +113,25 @@ class OidcTest {
                 hmac("oct", published),
                 "not.a.token"))
         .allSatisfy(token -> assertThat(identify(token)).startsWith(REFUSED).doesNotContain(token));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"RSA, 2048", "EC, 256", "EdDSA, 255", "EdDSA, 448"})
+  void eachTypeOfKeyAcceptsItsOwnSignatureAndNoOther(String type, int bits) {
+    TestIssuer.Key key = TestIssuer.Key.generate("new", type, bits);
+    issuer.keys = List.of(RSA.jwk(), key.jwk());
+
+    assertThat(identify(key.sign(claims()))).isEqualTo(ADA);
+    assertThat(identify(TestIssuer.Key.generate("new", type, bits).sign(claims())))
+        .startsWith(REFUSED);
+  }
+
+  @Test
+  void aKeyThatNamesItsAlgorithmIsUsedWithNoOther() {
+    issuer.keys = List.of(RSA.jwk().put("alg", "RS512"));
+
+    assertThat(identify(RSA.sign(claims(), "RS512", "SHA512withRSA"))).isEqualTo(ADA);
+    assertThat(identify(claims())).startsWith(REFUSED);
   }
 
   @Test

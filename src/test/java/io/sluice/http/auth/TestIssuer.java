@@ -14,8 +14,10 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.security.interfaces.ECPublicKey;
+import java.security.interfaces.EdECPublicKey;
 import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -40,6 +42,12 @@ public final class TestIssuer implements AutoCloseable {
     /** With no {@code alg}, which is optional. */
     JsonObject jwk() {
       JsonObject jwk = JsonObject.of("kid", id, "kty", pair.getPublic().getAlgorithm());
+      if (pair.getPublic() instanceof EdECPublicKey edwards) {
+        byte[] x509 = edwards.getEncoded();
+        return jwk.put("kty", "OKP")
+            .put("crv", edwards.getParams().getName())
+            .put("x", base64(Arrays.copyOfRange(x509, 12, x509.length)));
+      }
       if (pair.getPublic() instanceof ECPublicKey ec) {
         return jwk.put("crv", "P-256")
             .put("x", unsigned(ec.getW().getAffineX(), 32))
@@ -51,11 +59,17 @@ public final class TestIssuer implements AutoCloseable {
     }
 
     String sign(JsonObject claims) {
-      boolean ec = pair.getPublic() instanceof ECPublicKey;
-      String signed = signedPart(ec ? "ES256" : "RS256", id, claims);
+      return switch (pair.getPublic().getAlgorithm()) {
+        case "EC" -> sign(claims, "ES256", "SHA256withECDSAinP1363Format");
+        case "RSA" -> sign(claims, "RS256", "SHA256withRSA");
+        default -> sign(claims, "EdDSA", "EdDSA");
+      };
+    }
+
+    String sign(JsonObject claims, String algorithm, String jdkName) {
+      String signed = signedPart(algorithm, id, claims);
       try {
-        Signature signature =
-            Signature.getInstance(ec ? "SHA256withECDSAinP1363Format" : "SHA256withRSA");
+        Signature signature = Signature.getInstance(jdkName);
         signature.initSign(pair.getPrivate());
         signature.update(signed.getBytes(UTF_8));
         return signed + "." + base64(signature.sign());
