@@ -7,6 +7,7 @@ import com.microsoft.playwright.Route;
 import io.sluice.testing.Api;
 import io.sluice.testing.SluiceJar;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.assertj.core.api.Assertions;
@@ -64,6 +65,7 @@ class ConsoleIT {
       tab.press(tab.rows("Jobs", "Pending"), "Cancel");
       tab.confirm("Cancel job");
       assertThat(tab.rows("Jobs", "Pending")).hasCount(0);
+      assertThat(tab.page.locator("section:focus h2")).hasText("Jobs");
       Assertions.assertThat(endReason("alpha", "job-3")).isEqualTo("cancelled");
     }
   }
@@ -102,6 +104,24 @@ class ConsoleIT {
 
       assertThat(tab.rows("Reservations", "small")).containsText("Standard5030Automatic");
       Assertions.assertThat(sluice.api().get(path).ok().has("concurrency")).isFalse();
+    }
+  }
+
+  @Test
+  void aChangeThatFailsAfterItsDialogWasClosedIsStillReported() {
+    try (Tab tab = manage("hasty")) {
+      List<Route> held = new ArrayList<>();
+      tab.page.route(url -> url.contains("reservationId="), held::add);
+      tab.expectFailedRequests("status of 400");
+      tab.press("Create reservation");
+      tab.field("Name").fill("Not Valid");
+      tab.press(tab.dialog(), "Create");
+      tab.confirm("Close");
+      tab.page.waitForCondition(() -> !held.isEmpty());
+      held.get(0).resume();
+
+      assertThat(tab.dialog()).containsText("Invalid reservation name");
+      assertThat(tab.field("Name")).hasValue("Not Valid");
     }
   }
 
@@ -200,11 +220,12 @@ class ConsoleIT {
   void aLongQueueIsPagedOnAPhoneAndTheFocusOutlivesALostConnection() {
     reserve("phones", "long", "theta");
     submit("theta", 52);
-    try (Tab tab = CHROMIUM.open(sluice.url(), "queues/US/phones:US.long")) {
+    try (Tab tab = CHROMIUM.open(sluice.url(), "queues/US/phones%3AUS.long")) {
       tab.page.setViewportSize(360, 740);
       assertThat(tab.rows("Jobs", "")).hasCount(50);
       tab.press("Next");
       assertThat(tab.rows("Jobs", "")).hasCount(2);
+      assertThat(tab.page.locator("button:focus")).hasText("Next");
       Assertions.assertThat(tab.page.evaluate("document.documentElement.scrollWidth"))
           .isEqualTo(360);
       tab.rows("Jobs", "job-51").locator("button").focus();
@@ -212,6 +233,9 @@ class ConsoleIT {
       tab.expectFailedRequests("ERR_FAILED");
       tab.page.route("**/api/v1/pools", Route::abort);
       tab.sees("Sluice does not answer");
+      tab.page.route(
+          "**/api/v1/pools", route -> route.fulfill(new Route.FulfillOptions().setBody("<html>")));
+      tab.sees("is not Sluice's");
       tab.page.unrouteAll();
       assertThat(tab.page.locator("#connection")).isEmpty();
 

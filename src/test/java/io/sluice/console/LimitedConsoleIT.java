@@ -64,12 +64,15 @@ class LimitedConsoleIT {
     google.admin.reserve("prod", 1, "projects/alpha");
     google.submit("alpha").in("admin:US.prod").start();
     google.submit("alpha");
+    google.submit("beta").start();
+    google.submit("beta");
     try (StandInServer server = new StandInServer(google);
         SluiceJar watch =
             SluiceJar.start(
                 SluiceJar.command(
                     "watch",
                     "--project=alpha",
+                    "--project=beta",
                     "--admin-project=admin",
                     "--interval=200ms",
                     "--endpoint=" + server.url(),
@@ -81,6 +84,9 @@ class LimitedConsoleIT {
       assertThat(tab.page.locator("header nav a")).hasText("Queues");
       assertThat(tab.page.locator("main button")).hasCount(0);
       assertThat(tab.page.locator("main")).not().containsText("NaN");
+
+      tab.go("beta");
+      tab.sees("The limit is 1: that many jobs ran while another waited.");
     }
   }
 }

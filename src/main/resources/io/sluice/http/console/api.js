@@ -23,10 +23,10 @@ export async function call(method, path, body) {
   }).catch(() => {
     throw new Error('Sluice does not answer. Check that it is running.');
   });
-  if (response.ok) return response.json();
-  // A proxy's error page is not JSON.
-  const { error } = await response.json().catch(() => ({}));
-  const message = error?.message ?? `The answer was HTTP ${response.status}.`;
+  // A proxy's page is not JSON, even with a 200, and nor is half an answer.
+  const answer = await response.json().catch(() => null);
+  if (response.ok && answer) return answer;
+  const message = answer?.error?.message ?? `The answer (HTTP ${response.status}) is not Sluice's, or is incomplete.`;
   if (response.status === 401 && token === sessionStorage.getItem(TOKEN)) {
     dispatchEvent(new CustomEvent('unauthenticated', { detail: message }));
   }

@@ -44,7 +44,7 @@ export function keyedList(parent, keyOf, create) {
 export const button = (label, onclick, attributes = {}) => h('button', { type: 'button', onclick, ...attributes }, label);
 
 export const card = (title, tools, ...content) =>
-  h('section', { class: 'card' }, h('div', { class: 'bar' }, h('h2', {}, title), tools), ...content);
+  h('section', { class: 'card', tabindex: -1 }, h('div', { class: 'bar' }, h('h2', {}, title), tools), ...content);
 
 /** A line that says what is happening, or what went wrong. */
 export function notice(text = '') {

@@ -65,6 +65,7 @@ export function editorView() {
   }
 
   const ready = Object.entries(READY_QUERIES).map(([title, query]) => button(title, () => {
+    if (busy) return; // Or the running query's rows would appear under another's text.
     try {
       text.value = query(scope.read().location);
       keepDraft();

@@ -31,6 +31,7 @@ function whyLimit({ deleted, limits: { own, borrowed, idle, threshold, target, l
       : 'BigQuery sets the limit of this pool dynamically, and does not publish it.';
   }
   const is = `The limit is ${number(limit)}`;
+  if (own == null) return `${is}: that many jobs ran while another waited. BigQuery sets it dynamically, and does not publish it.`;
   if (target > 0 && target <= threshold) return `${is}, the target job concurrency; the slots have room for ${count(threshold, 'job')}.`;
   if (threshold < own + borrowed + idle) return `${is}, because the SQL backend takes no more of this pool's queries.`;
   const loans = borrowed + idle > 0 ? `, ${number(borrowed)} borrowed and ${number(idle)} idle that it may borrow` : '';

@@ -31,6 +31,7 @@ export function form(attributes, submit, ...content) {
 /** A modal form. It stays open, with the cause and what was typed, for as long as `submit` fails. */
 export function dialog({ title, content, verb, danger = false, submit }) {
   const problem = notice();
+  const origin = document.activeElement.closest('.card');
   let busy = false;
   const attempt = async () => {
     if (busy) return;
@@ -40,14 +41,24 @@ export function dialog({ title, content, verb, danger = false, submit }) {
       element.close();
     } catch (error) {
       problem.fail(error);
+      if (!element.open) open(); // It was closed meanwhile, and the failure must not pass for success.
     }
     busy = false;
   };
-  const element = h('dialog', { 'aria-label': title, onclose: () => element.remove() },
+  const onclose = () => {
+    if (element.open) return;
+    element.remove();
+    // The button that opened it may have gone with its row.
+    if (document.activeElement === document.body) origin?.focus({ preventScroll: true });
+  };
+  const element = h('dialog', { 'aria-label': title, onclose },
     form({}, attempt, h('h2', {}, title), content, problem.element,
       h('div', { class: 'bar end' },
         button('Close', () => element.close()),
         h('button', { class: danger ? 'danger' : 'primary' }, verb))));
-  document.querySelector('main').append(element);
-  element.showModal();
+  function open() {
+    document.querySelector('main').append(element);
+    element.showModal();
+  }
+  open();
 }

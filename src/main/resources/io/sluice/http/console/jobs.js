@@ -29,9 +29,11 @@ export function jobsCard({ pool, location }) {
   let nextToken;
   let asked = null;
   const status = notice('Loading jobs…');
-  const turn = move => () => {
+  // Not `disabled`, which would take the keyboard's focus from the button that was just pressed.
+  const turn = move => ({ target }) => {
+    if (target.ariaDisabled === 'true') return;
     move();
-    next.disabled = true;
+    next.ariaDisabled = true;
     load();
   };
   const previous = button('Previous', turn(() => tokens.pop()), { hidden: true });
@@ -57,8 +59,8 @@ export function jobsCard({ pool, location }) {
     if (!page.jobs.length && tokens.pop()) return load();
     nextToken = page.nextPageToken;
     previous.hidden = next.hidden = !tokens.length && !nextToken;
-    previous.disabled = !tokens.length;
-    next.disabled = !nextToken;
+    previous.ariaDisabled = !tokens.length;
+    next.ariaDisabled = !nextToken;
     jobs.show(page.jobs);
     status.say(page.jobs.length ? "Oldest first. A position counts within the job's project and priority." : 'No jobs are running or waiting here.');
   }

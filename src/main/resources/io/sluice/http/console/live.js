@@ -38,15 +38,15 @@ function rememberGap() {
 /** Calls `report` after each poll, with the error if it failed. Returns a function that stops. */
 export function startPolling(report) {
   let stopped = false;
-  (async () => {
-    while (!stopped) {
-      const { pools, error } = await call('GET', '/api/v1/pools').catch(error => ({ error }));
-      if (stopped) return;
-      if (error) rememberGap();
-      else remember(pools);
-      report(error);
-      await new Promise(resolve => setTimeout(resolve, PERIOD_MS));
-    }
-  })();
+  async function poll() {
+    if (stopped) return;
+    const { pools, error } = await call('GET', '/api/v1/pools').catch(error => ({ error }));
+    if (stopped) return;
+    setTimeout(poll, PERIOD_MS); // First, so that a fault in drawing cannot freeze the page on old counts.
+    if (error) rememberGap();
+    else remember(pools);
+    report(error);
+  }
+  poll();
   return () => (stopped = true);
 }

@@ -53,7 +53,7 @@ export function queuesView() {
   }
 
   function refresh() {
-    const named = location.hash.startsWith(ADDRESS) && location.hash.slice(ADDRESS.length);
+    const named = location.hash.startsWith(ADDRESS) && location.hash.slice(ADDRESS.length).replace(/%3A/gi, ':');
     const wanted = named || chosen || saturatedFirst().map(keyOf)[0];
     const pool = live.pools.find(each => keyOf(each) === wanted);
     if (wanted !== chosen || !pool) {

@@ -18,7 +18,7 @@ function describe(ms) {
   return ms % (ms < 3_600_000 ? 1000 : 60_000) ? `${number(ms)} ms` : duration(ms);
 }
 
-const SOURCES = { projects: 'Set on this project', organizations: 'Inherited from the organization', DEFAULT: 'The default' };
+const SOURCES = { projects: 'Set on this project', organizations: 'Inherited from the organization', own: 'Set on the organization', DEFAULT: 'The default' };
 
 const LEVELS = [
   {
@@ -69,7 +69,7 @@ function levelCard(level, changed) {
   const list = table(`${level.title} timeouts`, [
     { title: 'Priority', style: 'quarter', text: row => capitalized(row.priority) },
     { title: 'Timeout', style: 'quarter', text: row => describe(row.ms) },
-    { title: 'Source', text: row => (row.source === 'own' ? 'Set on the organization' : SOURCES[row.source ?? 'DEFAULT']) },
+    { title: 'Source', text: row => SOURCES[row.source ?? 'DEFAULT'] },
     { title: 'Actions', buttons: row => button('Change', () => change(level, shown, row(), () => changed(shown))) },
   ]);
   async function read(scope) {
