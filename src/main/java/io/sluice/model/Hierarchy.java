@@ -29,6 +29,13 @@ public record Hierarchy(
         : List.of(resource, folder, organization);
   }
 
+  /** Reads the path of a resource that {@link #requireKnown} accepts. */
+  public Resource parseKnown(String path) {
+    Resource resource = Resource.parse(path);
+    requireKnown(resource);
+    return resource;
+  }
+
   /** Refuses a folder or an organization that no project could ever inherit from. */
   public void requireKnown(Resource resource) {
     if (resource instanceof Resource.Organization && !resource.equals(organization)) {

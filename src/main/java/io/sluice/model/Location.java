@@ -11,15 +11,19 @@ public record Location(String name) implements Comparable<Location> {
   public static final Location US = new Location("US");
 
   public Location {
-    Checks.matches("location", name, FORM, "use a name such as US, EU or europe-west1");
+    checkForm(name);
     name = name.toLowerCase(Locale.ROOT);
     while (name.startsWith(REGION_PREFIX)) {
       name = name.substring(REGION_PREFIX.length());
-      Checks.matches("location", name, FORM, "use a name such as US, EU or europe-west1");
+      checkForm(name);
     }
     if (name.equals("us") || name.equals("eu")) {
       name = name.toUpperCase(Locale.ROOT);
     }
+  }
+
+  private static void checkForm(String name) {
+    Checks.matches("location", name, FORM, "use a name such as US, EU or europe-west1");
   }
 
   @Override

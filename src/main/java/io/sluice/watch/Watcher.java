@@ -29,7 +29,7 @@ final class Watcher {
   private final WatchStats stats;
   private final AdminProjects admins;
   private final Placements placements;
-  private final Discovery discovery;
+  private final ProjectDiscovery discovery;
   private final Survey.Sources sources;
   private final Map<ProjectId, WatchedProject> projects = new LinkedHashMap<>();
   private long reviewAt;
@@ -47,7 +47,7 @@ final class Watcher {
     stats = new WatchStats(agenda.now());
     admins = new AdminProjects(agenda);
     placements = new Placements(agenda, admins);
-    discovery = new Discovery(settings, agenda, admins);
+    discovery = new ProjectDiscovery(settings, agenda, admins);
     Timeouts timeouts = new Timeouts(agenda, given, settings.billingProject());
     sources = new Survey.Sources(admins, timeouts, new ObservedLimits(), given.queueLimits());
     settings.knownLocations(given).forEach(this::readAdminProjectsIn);

@@ -65,7 +65,7 @@ final class DeclarationSections {
     ids.claim(id, idValue, "Reservation " + id);
     List<Resource> assignees = new ArrayList<>();
     for (Value value : section.get("assignees").items()) {
-      Resource resource = knownResource(value);
+      Resource resource = value.as(hierarchy::parseKnown);
       assigned.claim(
           new Assignee(resource, id.location()),
           value,
@@ -81,7 +81,7 @@ final class DeclarationSections {
         section.integer("slot_capacity", 0),
         section.integer("autoscale_max_slots", 0),
         section.integer("target_job_concurrency", 0),
-        section.find("ignore_idle_slots").map(Value::asBoolean).orElse(DEFAULTS.ignoreIdleSlots()),
+        section.flag("ignore_idle_slots", DEFAULTS.ignoreIdleSlots()),
         section.parsed(
             "edition", name -> Checks.oneOf("edition", name, Edition.class), DEFAULTS.edition()),
         DEFAULTS.labels());
@@ -91,7 +91,7 @@ final class DeclarationSections {
     Section section =
         item.section("resource", "location", TIMEOUT_KEYS.interactive(), TIMEOUT_KEYS.batch());
     Value resourceValue = section.require("resource");
-    Resource resource = knownResource(resourceValue);
+    Resource resource = resourceValue.as(hierarchy::parseKnown);
     Location location = section.parsed("location", Location::new, defaultLocation);
     Map<TimeoutOption, QueueTimeout> timeouts = new LinkedHashMap<>();
     for (Priority priority : Priority.values()) {
@@ -112,14 +112,5 @@ final class DeclarationSections {
       throw item.fault("It sets nothing: add interactive_ms, batch_ms or both.");
     }
     return timeouts;
-  }
-
-  private Resource knownResource(Value value) {
-    return value.as(
-        path -> {
-          Resource resource = Resource.parse(path);
-          hierarchy.requireKnown(resource);
-          return resource;
-        });
   }
 }

@@ -7,7 +7,6 @@ import io.sluice.access.Principals;
 import io.sluice.access.Roles;
 import io.sluice.model.Hierarchy;
 import io.sluice.model.Refusal;
-import io.sluice.model.Resource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -47,14 +46,7 @@ final class RoleSections {
     return new Binding(
         binding.require("principal").as(Principals::parseMember),
         binding.require("role").as(name -> lookUp("role", name, roles)),
-        binding
-            .require("resource")
-            .as(
-                path -> {
-                  Resource resource = Resource.parse(path);
-                  hierarchy.requireKnown(resource);
-                  return resource;
-                }));
+        binding.require("resource").as(hierarchy::parseKnown));
   }
 
   private static <T> T lookUp(String what, String name, Map<String, T> known) {

@@ -22,7 +22,7 @@ final class Section {
     Map<String, Value> values = new LinkedHashMap<>();
     for (Value.Entry entry : whole.entries()) {
       if (!keys.contains(entry.name())) {
-        throw entry.value().fault("Unknown key. " + Spelling.advice(entry.name(), keys));
+        throw entry.value().fault("Unknown key. " + Typos.advice(entry.name(), keys));
       }
       values.put(entry.name(), entry.value());
     }
@@ -44,6 +44,10 @@ final class Section {
 
   <T> T parsed(String key, Function<String, T> parser, T otherwise) {
     return find(key).map(value -> value.as(parser)).orElse(otherwise);
+  }
+
+  boolean flag(String key, boolean otherwise) {
+    return find(key).map(Value::asBoolean).orElse(otherwise);
   }
 
   int integer(String key, int otherwise) {

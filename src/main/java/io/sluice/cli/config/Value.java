@@ -143,8 +143,8 @@ record Value(Source source, String key, int line, @Nullable Node node) {
   }
 
   Value child(String name, int childLine, @Nullable Node childNode) {
-    String quoted = Refusal.quote(name);
-    String shown = name.matches("[\\w-]{1,80}") ? name : quoted;
+
+    String shown = name.matches("[\\w-]{1,80}") ? name : Refusal.quote(name);
     return new Value(source, key.isEmpty() ? shown : key + "." + shown, childLine, childNode);
   }
 

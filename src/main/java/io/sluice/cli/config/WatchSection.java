@@ -31,14 +31,14 @@ final class WatchSection {
   private static WatchSettings settings(Section watch) {
     return new WatchSettings(
         list(watch, "projects", ProjectId::new),
-        watch.find("discover").map(Value::asBoolean).orElse(DEFAULTS.discover()),
+        watch.flag("discover", DEFAULTS.discover()),
         list(watch, "admin_projects", ProjectId::new),
         list(watch, "locations", Location::new),
         watch.parsed("interval", Quantities::duration, DEFAULTS.interval()),
         watch.integer("max_rps", DEFAULTS.maxRps()),
         watch.find("endpoint").map(url -> url.as(WatchSettings::parseEndpoint)).orElse(null),
         watch.find("token_file").map(Value::asPath).orElse(null),
-        watch.find("read_timeouts").map(Value::asBoolean).orElse(DEFAULTS.readTimeouts()),
+        watch.flag("read_timeouts", DEFAULTS.readTimeouts()),
         watch.find("billing_project").map(id -> id.as(ProjectId::new)).orElse(null));
   }
 

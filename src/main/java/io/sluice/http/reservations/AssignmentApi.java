@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** Creates, lists, finds, moves and deletes assignments. */
 public final class AssignmentApi {
-  private static final String ASSIGNMENTS = Names.RESERVATION_PATH + "/assignments";
+  private static final String ASSIGNMENTS = ResourceNames.RESERVATION_PATH + "/assignments";
   private static final String ASSIGNMENT = ASSIGNMENTS + "/{assignment}";
   private static final Pattern SEARCH = Pattern.compile("assignee *= *(\"?)([^\" ]+)\\1");
 
@@ -39,34 +39,35 @@ public final class AssignmentApi {
         Route.post(ASSIGNMENTS, this::create),
         Route.post(ASSIGNMENT + ":move", this::move),
         Route.delete(ASSIGNMENT, this::delete),
-        Route.get(Names.LOCATION_PATH + ":searchAllAssignments", this::search));
+        Route.get(ResourceNames.LOCATION_PATH + ":searchAllAssignments", this::search));
   }
 
   private Answer<?> create(Request request) {
     return change(
         request,
         AssignmentJson.readCreation(
-            Names.reservation(request),
+            ResourceNames.reservation(request),
             request.query().text("assignmentId").orElse(null),
             request.body()));
   }
 
   private Answer<?> move(Request request) {
-    return change(request, AssignmentJson.readMove(Names.assignment(request), request.body()));
+    return change(
+        request, AssignmentJson.readMove(ResourceNames.assignment(request), request.body()));
   }
 
   private Answer<?> delete(Request request) {
-    Command.Admin delete = new Command.DeleteAssignment(Names.assignment(request));
+    Command.Admin delete = new Command.DeleteAssignment(ResourceNames.assignment(request));
     return Answer.of(
         admission.administer(request.caller(), delete), changes -> Reply.json(empty -> {}));
   }
 
   private Answer<?> list(Request request) {
-    RegionalProject admin = Names.admin(request);
-    if (request.variable("reservation").equals(Names.ANY)) {
+    RegionalProject admin = ResourceNames.admin(request);
+    if (request.variable("reservation").equals(ResourceNames.ANY)) {
       return page(request, catalog -> catalog.assignments(admin));
     }
-    ReservationId id = Names.reservation(request);
+    ReservationId id = ResourceNames.reservation(request);
     // Who may list assignments but not get reservations is not told which ones exist.
     boolean mayKnow =
         admission.access().allows(request.caller(), Permission.RESERVATIONS_GET, id.project());
@@ -84,7 +85,7 @@ public final class AssignmentApi {
 
   // The search covers every admin project, whichever one the path names.
   private Answer<?> search(Request request) {
-    Location location = Names.location(request);
+    Location location = ResourceNames.location(request);
     String query = request.query().requiredText("query");
     Matcher parts = SEARCH.matcher(query.strip());
     if (!parts.matches()) {

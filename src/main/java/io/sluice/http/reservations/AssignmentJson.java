@@ -29,12 +29,12 @@ final class AssignmentJson {
     Fields body = sent.inAnySpelling();
     return new Command.MoveAssignment(
         id,
-        Names.parseReservation("destinationId", body.requiredText("destinationId")),
+        ResourceNames.parseReservation("destinationId", body.requiredText("destinationId")),
         body.text("assignmentId").filter(name -> !name.isEmpty()).orElse(null));
   }
 
   static void write(JsonWriter out, Assignment assignment) {
-    out.text("name", Names.of(assignment.id()));
+    out.text("name", ResourceNames.of(assignment.id()));
     out.text("assignee", assignment.assignee().path());
     out.text("jobType", assignment.jobType().name());
     // An assignment takes effect with the commit that creates it, so it is never PENDING.

@@ -19,7 +19,7 @@ import java.util.function.Function;
 
 /** Creates, reads, changes and deletes reservations. */
 public final class ReservationApi {
-  private static final String RESERVATIONS = Names.LOCATION_PATH + "/reservations";
+  private static final String RESERVATIONS = ResourceNames.LOCATION_PATH + "/reservations";
 
   private final Admission admission;
 
@@ -31,17 +31,17 @@ public final class ReservationApi {
     return List.of(
         Route.get(RESERVATIONS, this::list),
         Route.post(RESERVATIONS, this::create),
-        Route.get(Names.RESERVATION_PATH, this::get),
-        Route.patch(Names.RESERVATION_PATH, this::update),
-        Route.delete(Names.RESERVATION_PATH, this::delete),
-        Route.get(Names.LOCATION_PATH + "/biReservation", ReservationApi::biReservation));
+        Route.get(ResourceNames.RESERVATION_PATH, this::get),
+        Route.patch(ResourceNames.RESERVATION_PATH, this::update),
+        Route.delete(ResourceNames.RESERVATION_PATH, this::delete),
+        Route.get(ResourceNames.LOCATION_PATH + "/biReservation", ReservationApi::biReservation));
   }
 
   private Answer<?> create(Request request) {
     ReservationId id =
         new ReservationId(
             request.project(),
-            Names.location(request),
+            ResourceNames.location(request),
             request.query().requiredText("reservationId"));
     ReservationSettings settings =
         ReservationJson.read(request.body()).applyTo(ReservationSettings.DEFAULTS);
@@ -49,7 +49,7 @@ public final class ReservationApi {
   }
 
   private Answer<?> get(Request request) {
-    ReservationId id = Names.reservation(request);
+    ReservationId id = ResourceNames.reservation(request);
     return Answer.of(
         admission.catalog(request.caller(), catalog -> catalog.reservation(id)),
         found ->
@@ -59,7 +59,7 @@ public final class ReservationApi {
   }
 
   private Answer<?> list(Request request) {
-    RegionalProject admin = Names.admin(request);
+    RegionalProject admin = ResourceNames.admin(request);
     Paging page = Paging.of(request.query());
     Function<Reservation, String> key = reservation -> reservation.id().name();
     return Answer.large(
@@ -68,7 +68,7 @@ public final class ReservationApi {
   }
 
   private Answer<?> update(Request request) {
-    ReservationId id = Names.reservation(request);
+    ReservationId id = ResourceNames.reservation(request);
     ReservationPatch patch =
         UpdateMask.parse(request.query().all("updateMask"))
             .select(ReservationJson.read(request.body()));
@@ -77,14 +77,16 @@ public final class ReservationApi {
 
   private Answer<?> delete(Request request) {
     Command.Admin delete =
-        new Command.DeleteReservation(Names.reservation(request), request.query().flag("force"));
+        new Command.DeleteReservation(
+            ResourceNames.reservation(request), request.query().flag("force"));
     return Answer.of(
         admission.administer(request.caller(), delete), changes -> Reply.json(empty -> {}));
   }
 
   // There is no BI Engine here, but bq asks for its size before it lists reservations.
   private static Answer<?> biReservation(Request request) {
-    String name = Names.of(request.project(), Names.location(request)) + "/biReservation";
+    String name =
+        ResourceNames.of(request.project(), ResourceNames.location(request)) + "/biReservation";
     return Answer.now(Reply.json(out -> out.text("name", name)));
   }
 

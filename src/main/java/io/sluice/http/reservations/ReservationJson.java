@@ -28,7 +28,7 @@ final class ReservationJson {
   /** Leaves out zero values and writes 64-bit numbers as strings, as Google does. */
   static void write(JsonWriter out, Reservation reservation) {
     ReservationSettings settings = reservation.settings();
-    out.text("name", Names.of(reservation.id()));
+    out.text("name", ResourceNames.of(reservation.id()));
     writeUnlessZero(out, "slotCapacity", settings.slotCapacity());
     if (settings.autoscaleMaxSlots() != 0) {
       out.object(
@@ -48,7 +48,7 @@ final class ReservationJson {
 
   private static void writeUnlessZero(JsonWriter out, String name, long value) {
     if (value != 0) {
-      out.text(name, Long.toString(value));
+      out.int64(name, value);
     }
   }
 

@@ -47,7 +47,10 @@ public record Paging(int size, String after) {
 
   /** The {@code count} numbers in such a token. */
   public static long[] numbersIn(String token, int count) {
-    String key = keyIn(token);
+    return numbers(keyIn(token), count);
+  }
+
+  private static long[] numbers(String key, int count) {
     if (!key.matches("\\d{1,18}(,\\d{1,18}){%s}".formatted(count - 1))) {
       throw foreignToken();
     }
@@ -56,11 +59,7 @@ public record Paging(int size, String after) {
 
   /** For a list whose keys are positive numbers; 0 for its first page. */
   public long afterNumber() {
-    try {
-      return after.isEmpty() ? 0 : Long.parseLong(after);
-    } catch (NumberFormatException e) {
-      throw foreignToken();
-    }
+    return after.isEmpty() ? 0 : numbers(after, 1)[0];
   }
 
   /** Of a whole list, the items from this page on, in the order of their keys. */

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Decides which projects are watched. */
-final class Discovery {
+final class ProjectDiscovery {
   private static final Duration INTERVAL = Duration.ofMinutes(5);
 
   private final WatchSettings settings;
@@ -23,7 +23,7 @@ final class Discovery {
   private final Set<ReservationId> warnedOf = new HashSet<>();
   private Set<ProjectId> listed = Set.of();
 
-  Discovery(WatchSettings settings, Agenda agenda, AdminProjects admins) {
+  ProjectDiscovery(WatchSettings settings, Agenda agenda, AdminProjects admins) {
     this.settings = settings;
     this.agenda = agenda;
     this.admins = admins;

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Google's resource names, such as {@code projects/admin/locations/US/reservations/prod}. */
-final class Names {
+final class ResourceNames {
   static final String LOCATION_PATH = "/v1/projects/{project}/locations/{location}";
   static final String RESERVATION_PATH = LOCATION_PATH + "/reservations/{reservation}";
 
@@ -21,7 +21,7 @@ final class Names {
   private static final Pattern RESERVATION =
       Pattern.compile("projects/([^/]+)/locations/([^/]+)/reservations/([^/]+)");
 
-  private Names() {}
+  private ResourceNames() {}
 
   static Location location(Request request) {
     return new Location(request.variable("location"));

@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Guesses which key was meant. */
-final class Spelling {
-  private Spelling() {}
+final class Typos {
+  private Typos() {}
 
   static String advice(String typed, List<String> keys) {
     String folded = fold(typed);
