@@ -10,66 +10,63 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
  * Durable jobs a second through the built jar, the latency of a submission at half that rate, and
- * what scraping adds to it. The one argument is the length of a round in seconds.
+ * what scraping adds to it.
+ *
+ * <p>Arguments: {@code round}, in seconds (2), and {@code store}, the JDBC URL of a PostgreSQL
+ * database to use instead of SQLite.
  */
 public final class HttpBenchmark {
   private static final int ROUNDS = 5;
-  private static final int CLIENTS = 256;
+  private static final int TARGET_P99_MS = 10;
 
+  private final Report report = new Report(HttpBenchmark.class);
   private final Duration round;
+  private final String store;
 
-  private HttpBenchmark(Duration round) {
-    this.round = round;
+  private HttpBenchmark(Arguments arguments) {
+    round = arguments.seconds("round", 2);
+    store = arguments.text("store").map(url -> "store: '" + url + "'\n").orElse("");
   }
 
-  public static void main(String[] arguments) throws Exception {
-    HttpBenchmark benchmark =
-        new HttpBenchmark(
-            Duration.ofSeconds(arguments.length == 0 ? 4 : Long.parseLong(arguments[0])));
-    System.out.println("| Case | Jobs/s | Submit p50, ms | Submit p99, ms |\n|---|---|---|---|");
-    benchmark.flatOut("Half the clients queue", CLIENTS / 2, 10, false);
-    benchmark.flatOut("Clients choose random ids", CLIENTS, 10, true);
-    benchmark.flatOut("Nobody queues", CLIENTS, 10, false);
-    benchmark.paced();
+  public static void main(String[] arguments) throws IOException {
+    HttpBenchmark benchmark = new HttpBenchmark(new Arguments(arguments, "round", "store"));
+    benchmark.fewProjects("10 projects", LeaseLoad.CLIENTS, LeaseLoad.Ids.GENERATED);
+    benchmark.fewProjects("10 projects, random ids", LeaseLoad.CLIENTS, LeaseLoad.Ids.RANDOM);
+    benchmark.fewProjects(
+        "10 projects, half the clients queue", LeaseLoad.CLIENTS / 2, LeaseLoad.Ids.GENERATED);
+    benchmark.manyProjects();
   }
 
-  private void flatOut(String name, int target, int projects, boolean randomIds)
-      throws IOException {
-    try (BenchServer server = BenchServer.start(configuration(target));
-        LeaseLoad load = new LeaseLoad(server.url(), CLIENTS, projects, randomIds)) {
-      load.flatOut(round.multipliedBy(4));
-      List<LeaseLoad.Result> rounds = new ArrayList<>();
-      for (int i = 0; i < ROUNDS; i++) {
-        rounds.add(load.flatOut(round));
-      }
-      print(name, LeaseLoad.Result.of(rounds));
+  private void fewProjects(String name, int target, LeaseLoad.Ids ids) throws IOException {
+    try (BenchServer server = start(target);
+        LeaseLoad load = new LeaseLoad(server.url(), 10, ids)) {
+      load.flatOut(round.multipliedBy(ROUNDS));
+      double rate = flatOut(name, load);
+      printLatency("at half that rate", load.atRate(round.multipliedBy(ROUNDS), rate / 2));
     }
   }
 
-  /** As many projects as get series of their own. Rounds with and without scraping alternate. */
-  private void paced() throws IOException {
+  /** As many as get series of their own. Rounds with and without scraping alternate. */
+  private void manyProjects() throws IOException {
     int projects = StatsSettings.DEFAULTS.maxProjects();
     ScheduledExecutorService scraper = Executors.newSingleThreadScheduledExecutor();
-    try (BenchServer server = BenchServer.start(configuration(CLIENTS));
-        LeaseLoad load = new LeaseLoad(server.url(), CLIENTS, projects, false)) {
+    try (BenchServer server = start(LeaseLoad.CLIENTS);
+        LeaseLoad load = new LeaseLoad(server.url(), projects, LeaseLoad.Ids.GENERATED)) {
       var warming =
           scraper.scheduleWithFixedDelay(() -> scrape(server.url()), 0, 50, TimeUnit.MILLISECONDS);
-      load.flatOut(round.multipliedBy(4));
+      load.flatOut(round.multipliedBy(ROUNDS));
       warming.cancel(false);
-      LeaseLoad.Result most = load.flatOut(round.multipliedBy(2));
-      print(projects + " projects", most);
+      double rate = flatOut(projects + " projects", load) / 2;
 
-      double rate = most.jobsPerSecond() / 2;
       List<LeaseLoad.Result> quiet = new ArrayList<>();
       List<LeaseLoad.Result> scraped = new ArrayList<>();
-      for (int i = 0; i < 2 * ROUNDS; i++) {
+      for (int i = 0; i < ROUNDS; i++) {
         quiet.add(load.atRate(round, rate));
         var scraping =
             scraper.scheduleAtFixedRate(
@@ -79,11 +76,25 @@ public final class HttpBenchmark {
           throw new IOException("A scrape failed");
         }
       }
-      print("At half that rate, open loop", LeaseLoad.Result.of(quiet));
-      print("The same, scraped each second", LeaseLoad.Result.of(scraped));
+      printLatency("at half that rate", LeaseLoad.Result.of(quiet));
+      printLatency("the same, scraped each second", LeaseLoad.Result.of(scraped));
     } finally {
       scraper.shutdownNow();
     }
+  }
+
+  private BenchServer start(int target) throws IOException {
+    return BenchServer.start(store + BenchServer.sharedPool(target));
+  }
+
+  private double flatOut(String name, LeaseLoad load) throws IOException {
+    double rate = load.flatOut(round.multipliedBy(ROUNDS)).jobsPerSecond();
+    report.figure(name, rate, "jobs/s");
+    return rate;
+  }
+
+  private void printLatency(String name, LeaseLoad.Result result) {
+    report.atMost("Submit p99, " + name, result.submissions().millisAt(0.99), TARGET_P99_MS, "ms");
   }
 
   /** As Prometheus asks, but without the cost of parsing, which would be on another machine. */
@@ -98,23 +109,5 @@ public final class HttpBenchmark {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static String configuration(int target) {
-    return """
-        reservations:
-          - {id: "admin:US.shared", slot_capacity: 100000, target_job_concurrency: %s, assignees: [organizations/1]}
-        """
-        .formatted(target);
-  }
-
-  private static void print(String name, LeaseLoad.Result result) {
-    System.out.printf(
-        Locale.ROOT,
-        "| %s | %,.0f | %.1f | %.2f |%n",
-        name,
-        result.jobsPerSecond(),
-        result.millisAt(0.5),
-        result.millisAt(0.99));
   }
 }

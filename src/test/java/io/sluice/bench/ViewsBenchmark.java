@@ -4,20 +4,21 @@ import static org.awaitility.Awaitility.await;
 
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.Command;
+import io.sluice.model.GeneratedIds;
 import io.sluice.model.JobDetails;
 import io.sluice.model.JobError;
+import io.sluice.model.JobKey;
 import io.sluice.model.JobKind;
 import io.sluice.model.JobRecord;
 import io.sluice.model.JobRequest;
 import io.sluice.model.JobView;
 import io.sluice.model.Labels;
 import io.sluice.model.Location;
+import io.sluice.model.Principal;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QuerySpec;
 import io.sluice.query.Queries;
-import io.sluice.store.Store;
-import io.sluice.store.StoreSettings;
 import io.sluice.testing.EmbeddedService;
 import io.sluice.testing.Fixtures;
 import io.sluice.testing.ManualTime;
@@ -25,17 +26,11 @@ import io.sluice.testing.Threshold;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Monitoring queries on a long history, a million jobs a day, with 20,000 more that have waited for
@@ -56,19 +51,15 @@ public final class ViewsBenchmark {
     this.service = service;
   }
 
-  public static void main(String[] arguments) throws IOException, SQLException {
-    long jobs = arguments.length > 0 ? Long.parseLong(arguments[0]) : 1_000_000;
-    Path data = Files.createTempDirectory("sluice-views");
-    try {
-      writeHistory(data, jobs);
+  public static void main(String[] arguments) throws IOException {
+    int jobs = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1_000_000;
+    try (Scratch home = Scratch.create()) {
+      writeHistory(home.data(), jobs);
       try (EmbeddedService service =
           new EmbeddedService(
-              data, EmbeddedService.settings(EngineSettings.DEFAULTS, Fixtures.sharedPool(50)))) {
+              home.data(),
+              EmbeddedService.settings(EngineSettings.DEFAULTS, Fixtures.sharedPool(50)))) {
         new ViewsBenchmark(service).run(jobs, List.of(arguments).contains("plain"));
-      }
-    } finally {
-      try (Stream<Path> files = Files.walk(data)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
     }
   }
@@ -124,12 +115,9 @@ public final class ViewsBenchmark {
             + "JOBS_TIMELINE WHERE period_start"
             + LATELY
             + " GROUP BY 1, 2");
-    try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
-      status
-          .filter(line -> line.startsWith("VmHWM"))
-          .forEach(
-              line -> System.out.println("Peak resident memory: " + line.substring(6).strip()));
-    }
+    System.out.printf(
+        "Peak resident memory: %.0f MB%n",
+        Footprint.peakResidentMegabytes(ProcessHandle.current()));
     if (plain) {
       // No rewrite reaches through a LIMIT.
       String view = VIEWS + "JOBS_TIMELINE";
@@ -192,26 +180,14 @@ public final class ViewsBenchmark {
         .submitNew(Fixtures.ME, new Command.Submit(request, JobDetails.NONE), 0);
   }
 
-  /** Straight into the store, which is far quicker than admitting them. Each lasts about 4 s. */
-  private static void writeHistory(Path data, long jobs) throws SQLException {
-    Store.open(StoreSettings.defaultsIn(data)).close();
-    long end = ManualTime.START + Duration.ofHours(1).toMillis();
-    try (Connection store =
-            DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db"));
-        Statement statement = store.createStatement()) {
-      statement.execute("PRAGMA journal_mode = OFF");
-      statement.execute(
-          """
-          WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < %1$s),
-          jobs AS (SELECT n, %2$s - (%1$s - n) * 864 / 10 AS ended, 1000 + n * 7919 %% 4000 AS ran, n * 104729 %% 2000 AS waited FROM numbers)
-          INSERT INTO finished_jobs (position, id_key, sequence, project, job_id, location, kind, priority, creator, created_at,
-            queue_timeout_ms, job_timeout_ms, lease_ttl_ms, labels, submitted_reservation, reservation, generation, started_at, tries, ended_at, end_reason)
-          SELECT n * 1000000, n, n, 'alpha', printf('job_%%011x%%016x', ended, random()), 'US', 'LEASE', 'INTERACTIVE', 'user' || (n %% 20) || '@example.com', ended - ran - waited,
-            21600000, 0, 60000, '{"team":"t' || (n %% 8) || '"}', 'admin:US.prod', 'admin:US.prod', 1, ended - ran, 1, ended, 'SUCCEEDED'
-          FROM jobs"""
-              .formatted(jobs, end));
-      statement.execute(
-          "UPDATE checkpoint SET commit_number = %1$s, last_sequence = %1$s".formatted(jobs));
-    }
+  private static void writeHistory(Path data, int jobs) {
+    StoredJobs.write(
+        data,
+        jobs,
+        ManualTime.START + Duration.ofHours(1).toMillis(),
+        (number, createdAt) ->
+            new StoredJobs.Owner(
+                new JobKey(PROJECT, GeneratedIds.next(createdAt)),
+                new Principal("user" + number % 20 + "@example.com")));
   }
 }

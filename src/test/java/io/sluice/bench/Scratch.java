@@ -1,0 +1,28 @@
+package io.sluice.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A folder under {@code target}, since a temporary one may be in memory. Closing deletes it. */
+record Scratch(Path path) implements AutoCloseable {
+  static Scratch create() throws IOException {
+    return new Scratch(Files.createTempDirectory(Path.of("target"), "bench").toAbsolutePath());
+  }
+
+  /** The data folder of a server whose home this is. */
+  Path data() {
+    return path.resolve("data");
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> files = Files.walk(path)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
