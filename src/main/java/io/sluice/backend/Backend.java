@@ -7,7 +7,6 @@ import io.sluice.model.JobRecord;
 import io.sluice.model.Labels;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QuerySpec;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -37,24 +36,26 @@ public interface Backend extends AutoCloseable {
   }
 
   /**
-   * Returns at once: a database is opened only when a query needs it.
-   *
-   * @param data the service's data folder, for scratch space
-   * @throws Refusal if the settings name something that is not there
-   */
-  static Backend open(BackendSettings settings, Results results, Path data) {
-    if (settings instanceof BackendSettings.Simulated simulated) {
-      return new SimulatedBackend(simulated);
-    }
-    return new EmbeddedBackend((BackendSettings.Embedded) settings, results, data);
-  }
-
-  /**
    * Checks a query before it is queued. May block briefly.
    *
    * @throws Refusal if the query could never run here
    */
   Plan plan(ProjectId project, QuerySpec query, Labels labels);
+
+  /**
+   * The columns that a query would give, for a dry run. It runs nothing, and may wait for a
+   * database.
+   *
+   * @throws Refusal if the query is wrong
+   */
+  default List<Column> describe(QuerySpec query, Plan plan) {
+    return plan.schema();
+  }
+
+  /** The text less what this backend's dialect reads as quoted, and GoogleSQL may not. */
+  default String withoutQuoted(String text) {
+    return text;
+  }
 
   /** Begins a running job's query, storing its result under the job's result id. Never blocks. */
   Execution start(JobRecord job);

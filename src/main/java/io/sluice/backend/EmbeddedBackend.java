@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs GoogleSQL queries on a DuckDB in this process, over a folder of Parquet files. */
-final class EmbeddedBackend implements Backend {
+public final class EmbeddedBackend implements Backend {
   private final Results results;
   private final DuckInstance inMemory;
   private final DuckInstance spilling;
@@ -31,7 +31,7 @@ final class EmbeddedBackend implements Backend {
   private final Table.Resolver tables;
   private final QueryRunner runner;
 
-  EmbeddedBackend(BackendSettings.Embedded settings, Results results, Path data) {
+  public EmbeddedBackend(BackendSettings.Embedded settings, Results results, Path data) {
     Optional<Path> datasets = Optional.ofNullable(settings.datasets()).map(Datasets::locate);
     this.results = results;
     List<Path> readable = datasets.stream().toList();

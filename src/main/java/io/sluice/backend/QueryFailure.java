@@ -5,6 +5,9 @@ import io.sluice.model.Refusal;
 
 /** Why one try at a query failed, in words for its client. */
 public final class QueryFailure extends RuntimeException {
+  /** The reason of a job that was cut off, so that what it did is not known. */
+  public static final String ABORTED = "aborted";
+
   private final JobError error;
   private final boolean crowded;
 

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Accepts any query, holds it for a while and gives no rows: a stand-in for testing clients. */
-final class SimulatedBackend implements Backend {
+public final class SimulatedBackend implements Backend {
   private static final String HOLD_LABEL = "sluice_hold_ms";
   private static final long LONGEST_HOLD_MS = BackendSettings.Simulated.LONGEST_HOLD.toMillis();
   private static final Pattern MILLISECONDS = Pattern.compile("[0-9]{1,18}");
@@ -28,7 +28,7 @@ final class SimulatedBackend implements Backend {
       new ScheduledThreadPoolExecutor(
           1, Threads.daemons("sluice-simulated"), new ThreadPoolExecutor.DiscardPolicy());
 
-  SimulatedBackend(BackendSettings.Simulated settings) {
+  public SimulatedBackend(BackendSettings.Simulated settings) {
     holdMs = settings.holdFor().toMillis();
     timer.setRemoveOnCancelPolicy(true);
   }

@@ -9,6 +9,7 @@ import io.sluice.client.Signal;
 import io.sluice.http.ApiServer;
 import io.sluice.http.HttpSettings;
 import io.sluice.model.Refusal;
+import io.sluice.query.Backends;
 import io.sluice.query.Queries;
 import io.sluice.query.QueryService;
 import io.sluice.query.QuerySettings;
@@ -117,7 +118,7 @@ final class Server implements AutoCloseable {
       Configuration configuration, Path data, AdmissionService admission, Store store) {
     Results results =
         own(Results.open(data, InstantSource.system(), Results.Limits.DEFAULT), Results::close);
-    Backend backend = own(Backend.open(configuration.backend(), results, data), Backend::close);
+    Backend backend = own(Backends.open(configuration.backend(), results, data), Backend::close);
     ViewSettings shown =
         ViewSettings.of(
             configuration.defaultLocation(),

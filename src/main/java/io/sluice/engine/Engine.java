@@ -107,7 +107,7 @@ public final class Engine implements QueueState {
     if (command instanceof Command.Submit submit) {
       submit(submit, by);
     } else if (command instanceof Command.Finish finish) {
-      change(finish.key(), job -> jobs.finish(job, finish.failure()));
+      change(finish.key(), job -> jobs.finish(job, finish));
     } else if (command instanceof Command.Renew renew) {
       change(renew.key(), job -> jobs.renew(job, renew.polling()));
     } else if (command instanceof Command.Cancel cancel) {

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.model.Command;
 import io.sluice.model.EndReason;
 import io.sluice.model.Event;
 import io.sluice.model.Job;
@@ -79,26 +80,31 @@ final class Jobs {
     }
   }
 
-  void finish(LiveJob job, @Nullable JobError failure) {
+  void finish(LiveJob job, Command.Finish finish) {
+    JobError failure = finish.failure();
+    EndReason reason = failure == null ? EndReason.SUCCEEDED : EndReason.FAILED;
     if (job.run() == null) {
       end(job, EndReason.CANCELLED, null);
+    } else if (finish.pastStopping()) {
+      remove(job, reason, failure);
     } else {
-      end(job, failure == null ? EndReason.SUCCEEDED : EndReason.FAILED, failure);
+      end(job, reason, failure);
     }
   }
 
   /** A job that was told to stop ends for that reason, however its work then ended. */
   void end(LiveJob job, EndReason reason, @Nullable JobError failure) {
+    EndReason stopping = job.stopping();
+    remove(job, stopping == null ? reason : stopping, stopping == null ? failure : null);
+  }
+
+  private void remove(LiveJob job, EndReason reason, @Nullable JobError failure) {
     ProjectQueue queue = job.queue();
     queue.pool.remove(job, step.now);
     pools.release(queue, step.now);
     byKey.remove(job);
     deadlines.file(job, Job.NEVER);
-    EndReason stopping = job.stopping();
-    Progress done =
-        stopping == null
-            ? new Progress.Done(job.run(), step.now, reason, failure)
-            : new Progress.Done(job.run(), step.now, stopping, null);
+    Progress done = new Progress.Done(job.run(), step.now, reason, failure);
     step.emit(new Event.JobEnded(step.now, new JobStatus(job.job(), queue.pool.placement, done)));
   }
 

@@ -13,8 +13,17 @@ public sealed interface Command {
    */
   record Renew(JobKey key, boolean polling) implements Command {}
 
-  /** The job's work has stopped, with success unless there is a failure. */
-  record Finish(JobKey key, @Nullable JobError failure) implements Command {}
+  /**
+   * The job's work has stopped, with success unless there is a failure.
+   *
+   * @param pastStopping the work had, or may have had, its effect, so the job ends as it did even
+   *     if it was told to stop
+   */
+  record Finish(JobKey key, @Nullable JobError failure, boolean pastStopping) implements Command {
+    public Finish(JobKey key, @Nullable JobError failure) {
+      this(key, failure, false);
+    }
+  }
 
   record Cancel(JobKey key) implements Command {}
 

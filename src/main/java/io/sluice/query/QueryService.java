@@ -40,6 +40,7 @@ public final class QueryService implements Queries, AutoCloseable {
   private final Results results;
   private final TimeSource time;
   private final Router router;
+  private final Runner runner;
   private final Workers planners = new Workers("planning", 3, MOST_WAITING);
   // As many as the views run at once, so that queries wait here, where projects take turns.
   private final Workers viewers = new Workers("views", 4, MOST_WAITING_FOR_VIEWS);
@@ -58,7 +59,8 @@ public final class QueryService implements Queries, AutoCloseable {
     this.results = results;
     this.time = time;
     router = new Router(settings, backend, views);
-    service.onCommit(new Runner(service, backend)::committed);
+    runner = new Runner(service, backend);
+    service.onCommit(runner::committed);
     backend.watchLimit(service::setBackendLimit);
   }
 
@@ -225,8 +227,10 @@ public final class QueryService implements Queries, AutoCloseable {
                                 .formatted(job.status().job().request().qualifiedId()))));
   }
 
+  /** Cancels the running queries, and reports no more: their jobs are the next leader's to end. */
   @Override
   public void close() {
+    runner.close();
     planners.close();
     viewers.close();
     readers.close();

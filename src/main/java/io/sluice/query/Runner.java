@@ -3,6 +3,8 @@ package io.sluice.query;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.backend.Backend;
+import io.sluice.backend.QueryFailure;
+import io.sluice.model.Command;
 import io.sluice.model.Event;
 import io.sluice.model.JobError;
 import io.sluice.model.JobKey;
@@ -12,23 +14,36 @@ import io.sluice.model.JobStatus;
 import io.sluice.model.Progress;
 import io.sluice.model.Refusal;
 import io.sluice.service.QueryAdmission;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each query once its start is committed, and tells the service how it ended. */
-final class Runner {
+final class Runner implements AutoCloseable {
   private static final int MOST_RESTARTS = 3;
-
-  // Not a reason on which Google's clients submit the job again.
-  private static final String ABORTED = "aborted";
 
   private final QueryAdmission service;
   private final Backend backend;
-  private final Map<JobKey, CompletableFuture<Backend.Execution>> running =
-      new ConcurrentHashMap<>();
+
+  // Guarded by this.
+  private final Map<JobKey, Run> running = new HashMap<>();
+  private boolean closed;
+
+  /** A running job, from before its query has been fetched from the store. */
+  private static final class Run {
+    Backend.@Nullable Execution execution;
+    boolean stopping;
+
+    void stop() {
+      stopping = true;
+      if (execution != null) {
+        execution.cancel();
+      }
+    }
+  }
 
   Runner(QueryAdmission service, Backend backend) {
     this.service = service;
@@ -39,65 +54,89 @@ final class Runner {
     for (Event event : events) {
       if (event instanceof Event.JobEvent change
           && change.status().job().kind() == JobKind.QUERY
-          && change.status().progress() instanceof Progress.Running run) {
-        follow(change, run);
+          && change.status().progress() instanceof Progress.Running progress) {
+        follow(change, progress);
       }
     }
   }
 
-  private void follow(Event.JobEvent event, Progress.Running run) {
+  private synchronized void follow(Event.JobEvent event, Progress.Running progress) {
+    if (closed) {
+      return;
+    }
     JobStatus status = event.status();
     JobKey key = status.job().key();
-    if (event instanceof Event.JobSubmitted submitted) {
-      begin(key, CompletableFuture.completedFuture(new JobRecord(status, submitted.details())));
-    } else if (event instanceof Event.JobStopping) {
-      CompletableFuture<Backend.Execution> execution = running.get(key);
-      if (execution != null) {
-        var unused = execution.thenAccept(Backend.Execution::cancel);
-      }
-    } else if (run.stopping() != null) {
-      // It was told to stop before a restart, which has stopped it.
-      service.queryEnded(key, null);
-    } else {
-      begin(key, service.withDetails(status));
+    if (event instanceof Event.JobStopping) {
+      Optional.ofNullable(running.get(key)).ifPresent(Run::stop);
+      return;
     }
-  }
-
-  private void begin(JobKey key, CompletableFuture<JobRecord> job) {
-    CompletableFuture<Backend.Execution> execution = job.thenApply(this::start);
-    running.put(key, execution);
+    Run run = new Run();
+    run.stopping = progress.stopping() != null;
+    running.put(key, run);
+    CompletableFuture<JobRecord> job =
+        event instanceof Event.JobSubmitted submitted
+            ? CompletableFuture.completedFuture(new JobRecord(status, submitted.details()))
+            : service.withDetails(status);
     var unused =
-        execution
-            .thenCompose(Backend.Execution::outcome)
-            .exceptionally(Runner::couldNotRun)
-            .thenAccept(
-                failure -> {
-                  running.remove(key);
-                  service.queryEnded(key, failure.orElse(null));
-                });
+        job.thenCompose(record -> start(run, record))
+            .exceptionally(error -> new Command.Finish(key, couldNotRun(error)))
+            .thenAccept(this::report);
   }
 
-  private Backend.Execution start(JobRecord job) {
+  private synchronized CompletableFuture<Command.Finish> start(Run run, JobRecord job) {
+    JobKey key = job.status().job().key();
+    boolean mayWrite = !requireNonNull(job.details().query()).readOnly();
     int restarts = requireNonNull(job.status().run()).tries() - 1;
-    if (restarts > 0 && !requireNonNull(job.details().query()).readOnly()) {
-      throw new Refusal(
-          Refusal.Kind.FAILED_PRECONDITION,
-          "The service restarted while the statement ran, so its outcome is unknown.");
+    if (restarts > 0 && mayWrite) {
+      JobError unknown =
+          aborted("The service restarted while the statement ran, so its outcome is unknown.");
+      return CompletableFuture.completedFuture(new Command.Finish(key, unknown, true));
+    }
+    if (run.stopping) {
+      return CompletableFuture.completedFuture(
+          new Command.Finish(key, QueryFailure.stopped().error()));
     }
     if (restarts > MOST_RESTARTS) {
-      throw new Refusal(
-          Refusal.Kind.FAILED_PRECONDITION,
-          "The service restarted %s times while the query ran.".formatted(restarts));
+      JobError cause =
+          aborted("The service restarted %s times while the query ran.".formatted(restarts));
+      return CompletableFuture.completedFuture(new Command.Finish(key, cause));
     }
-    return backend.start(job);
+    run.execution = backend.start(job);
+    return run.execution
+        .outcome()
+        .thenApply(
+            failure ->
+                new Command.Finish(key, failure.orElse(null), mayWrite && mayHaveActed(failure)));
   }
 
-  private static Optional<JobError> couldNotRun(Throwable error) {
+  private static boolean mayHaveActed(Optional<JobError> failure) {
+    return failure.isEmpty() || failure.get().reason().equals(QueryFailure.ABORTED);
+  }
+
+  private synchronized void report(Command.Finish finish) {
+    if (!closed) {
+      running.remove(finish.key());
+      service.queryEnded(finish);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    running.values().forEach(Run::stop);
+    running.clear();
+  }
+
+  private static JobError couldNotRun(Throwable error) {
     if (error.getCause() instanceof Refusal refusal) {
-      return Optional.of(new JobError(ABORTED, refusal.getMessage()));
+      return aborted(refusal.getMessage());
     }
     System.getLogger(Runner.class.getName())
         .log(System.Logger.Level.ERROR, "A query could not be run", error);
-    return Optional.of(new JobError(ABORTED, "The query could not be run: see the service's log."));
+    return aborted("The query could not be run: see the service's log.");
+  }
+
+  private static JobError aborted(String message) {
+    return new JobError(QueryFailure.ABORTED, message);
   }
 }

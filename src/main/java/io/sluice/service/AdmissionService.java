@@ -124,8 +124,8 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   }
 
   @Override
-  public void queryEnded(JobKey key, @Nullable JobError failure) {
-    post(term -> term.execute(new Command.Finish(key, failure), Principal.ANONYMOUS));
+  public void queryEnded(Command.Finish finish) {
+    post(term -> term.execute(finish, Principal.ANONYMOUS));
   }
 
   @Override

@@ -49,8 +49,7 @@ public interface QueryAdmission extends Admission {
 
   CompletableFuture<JobPage> list(Principal by, JobFilter filter);
 
-  /** A running query's work has stopped, with success unless there is a failure. */
-  void queryEnded(JobKey key, @Nullable JobError failure);
+  void queryEnded(Command.Finish finish);
 
   void setBackendLimit(Command.SetBackendLimit limit);
 

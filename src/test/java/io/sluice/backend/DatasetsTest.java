@@ -7,6 +7,7 @@ import io.sluice.model.Labels;
 import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
 import io.sluice.model.ResultPage;
+import io.sluice.query.Backends;
 import io.sluice.testing.Parquet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -137,7 +138,7 @@ class DatasetsTest {
   @Test
   void aMissingFolderIsRefusedAtOnce() {
     BackendSettings settings = new BackendSettings.Embedded(1, 256_000_000, home.resolve("typo"));
-    assertThatThrownBy(() -> Backend.open(settings, bench.results, home))
+    assertThatThrownBy(() -> Backends.open(settings, bench.results, home))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("typo does not exist");
   }

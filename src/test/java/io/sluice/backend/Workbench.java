@@ -17,6 +17,7 @@ import io.sluice.model.QueryDetails;
 import io.sluice.model.QuerySpec;
 import io.sluice.model.ResultPage;
 import io.sluice.model.SqlValue;
+import io.sluice.query.Backends;
 import io.sluice.testing.Fixtures;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -44,7 +45,7 @@ final class Workbench implements AutoCloseable {
 
   Workbench(Path data, BackendSettings settings, Results.Limits bounds) {
     results = Results.open(data, InstantSource.system(), bounds);
-    backend = Backend.open(settings, results, data);
+    backend = Backends.open(settings, results, data);
     backend.watchLimit(change -> limits.add(change.limit()));
   }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.backend.Backend;
 import io.sluice.model.Column;
 import io.sluice.model.Command;
+import io.sluice.model.EndReason;
 import io.sluice.model.JobError;
 import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
@@ -221,6 +222,41 @@ class QueryServiceTest {
 
     assertThat(job("j", LONG).error().reason()).isEqualTo("stopped");
     assertThat(begun).isEmpty();
+  }
+
+  @Test
+  void aWriteThatCommittedSucceedsAlthoughItWasCancelled() throws InterruptedException {
+    submit("j", "INSERT t VALUES (1)");
+    Begun work = begun.take();
+
+    embedded.queries().cancel(ME, key("alpha/j")).join();
+    work.succeed();
+
+    assertThat(((Progress.Done) job("j", LONG).progress()).reason()).isEqualTo(EndReason.SUCCEEDED);
+  }
+
+  @Test
+  void aWriteCancelledJustBeforeARestartIsNotSaidToHaveStopped() throws InterruptedException {
+    submit("j", "INSERT t VALUES (1)");
+    begun.take();
+    embedded.queries().cancel(ME, key("alpha/j")).join();
+
+    restart();
+
+    assertThat(job("j", LONG).error().message()).contains("outcome is unknown");
+  }
+
+  @Test
+  void closingCancelsRunningQueriesAndLeavesTheirJobsToTheNextLeader() throws InterruptedException {
+    submit("j", "SELECT 1");
+    Begun work = begun.take();
+
+    ((QueryService) embedded.queries()).close();
+    work.cancelled.join();
+    work.outcome.complete(Optional.of(new JobError("stopped", "cancelled")));
+    restart();
+
+    assertThat(begun.take().job.status().run().tries()).isEqualTo(2);
   }
 
   @Test

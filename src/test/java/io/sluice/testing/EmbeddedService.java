@@ -9,6 +9,7 @@ import io.sluice.model.JobKey;
 import io.sluice.model.Location;
 import io.sluice.model.Principal;
 import io.sluice.model.ProjectId;
+import io.sluice.query.Backends;
 import io.sluice.query.Queries;
 import io.sluice.query.QueryService;
 import io.sluice.query.QuerySettings;
@@ -57,7 +58,7 @@ public final class EmbeddedService implements AutoCloseable {
         data,
         settings,
         stores,
-        results -> Backend.open(BackendSettings.Simulated.defaults(), results, data));
+        results -> Backends.open(BackendSettings.Simulated.defaults(), results, data));
   }
 
   public EmbeddedService(
