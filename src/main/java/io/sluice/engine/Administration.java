@@ -31,14 +31,21 @@ final class Administration {
   private final Hierarchy hierarchy;
   private final CatalogState catalog;
   private final Pools pools;
+  private final Tenants tenants;
   private final Dispatcher dispatcher;
 
   Administration(
-      Step step, Hierarchy hierarchy, CatalogState catalog, Pools pools, Dispatcher dispatcher) {
+      Step step,
+      Hierarchy hierarchy,
+      CatalogState catalog,
+      Pools pools,
+      Tenants tenants,
+      Dispatcher dispatcher) {
     this.step = step;
     this.hierarchy = hierarchy;
     this.catalog = catalog;
     this.pools = pools;
+    this.tenants = tenants;
     this.dispatcher = dispatcher;
   }
 
@@ -156,7 +163,7 @@ final class Administration {
   /** The jobs that the assignment had queued follow their projects; running ones stay. */
   private void deleteAssignment(Assignment assignment, Principal by) {
     List<ProjectQueue> following = new ArrayList<>();
-    for (Tenant tenant : pools.tenants()) {
+    for (Tenant tenant : tenants.all()) {
       if (tenant.pending.total() > 0 && assignment.equals(catalog.assignmentOf(tenant.id))) {
         ProjectQueue queue = tenant.queueIn(pools.at(catalog.placementOf(tenant.id)));
         if (queue != null && queue.firstLane != null) {
@@ -183,8 +190,8 @@ final class Administration {
             pool.placement,
             step.lastSequence,
             PerPriority.of(from::pending)));
-    from.pool.moveWaiting(from, pools.open(project, pool, from.oldestWaiting()), step.now);
-    pools.release(from, step.now);
+    from.pool.moveWaiting(from, tenants.open(project, pool, from.oldestWaiting()), step.now);
+    tenants.release(from, step.now);
     dispatcher.unsettle(from.pool);
     dispatcher.unsettle(pool);
   }

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.model.JobKind;
 import io.sluice.model.QueueState;
 import java.util.Comparator;
 import java.util.TreeSet;
@@ -41,14 +42,14 @@ final class BackendLine {
 
   /** Call after a pool's waiting queries or its rank have changed. */
   void join(Pool pool) {
-    if (pool.hasWaitingQueries()) {
+    if (pool.hasWaiting(JobKind.QUERY)) {
       line.add(pool);
     }
   }
 
   /** Call before they change. */
   void leave(Pool pool) {
-    if (pool.hasWaitingQueries()) {
+    if (pool.hasWaiting(JobKind.QUERY)) {
       line.remove(pool);
     }
   }

@@ -13,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumSet;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -58,6 +57,7 @@ final class Dispatcher {
   }
 
   void unsettle(Pool pool) {
+    pool.meter.group().changed.add(pool);
     unsettle(pool.meter.group());
   }
 
@@ -105,7 +105,7 @@ final class Dispatcher {
       job = group.next(backend.hasRoom(), step.now);
       if (job == null) {
         unsettled.removeFirst().unsettled = false;
-        report(group);
+        group.review(this::report);
       } else if (job.jobClass.kind == JobKind.QUERY && !job.queue().pool.deleted) {
         // Other pools may have gained room in the same step, and the backend decides among them.
         job = requireNonNull(backend.next(step.now));
@@ -114,20 +114,14 @@ final class Dispatcher {
     return job;
   }
 
-  private void report(Group group) {
-    for (Iterator<Pool> pools = group.waiting.iterator(); pools.hasNext(); ) {
-      Pool pool = pools.next();
-      Set<WaitReason> reasons = waitReasons(pool);
-      if (!reasons.equals(pool.reportedReasons)) {
-        pool.reportedReasons = Collections.unmodifiableSet(reasons);
-        step.emit(new Event.WaitReasonsChanged(step.now, pool.placement, pool.reportedReasons));
-      }
-      boolean atBatchLimit = reasons.contains(WaitReason.BATCH_LIMIT);
-      setWake(pool, atBatchLimit ? pool.meter.interactivePeak.nextFall(step.now) : Job.NEVER);
-      if (pool.pending.total() == 0) {
-        pools.remove();
-      }
+  private void report(Pool pool) {
+    Set<WaitReason> reasons = waitReasons(pool);
+    if (!reasons.equals(pool.reportedReasons)) {
+      pool.reportedReasons = Collections.unmodifiableSet(reasons);
+      step.emit(new Event.WaitReasonsChanged(step.now, pool.placement, pool.reportedReasons));
     }
+    boolean atBatchLimit = reasons.contains(WaitReason.BATCH_LIMIT);
+    setWake(pool, atBatchLimit ? pool.meter.interactivePeak.nextFall(step.now) : Job.NEVER);
   }
 
   private Set<WaitReason> waitReasons(Pool pool) {

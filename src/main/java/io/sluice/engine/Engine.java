@@ -25,7 +25,6 @@ import io.sluice.model.RegionalProject;
 import io.sluice.model.ReservationId;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +39,7 @@ public final class Engine implements QueueState {
   private final BackendLine backend = new BackendLine();
   private final CatalogState catalog;
   private final Pools pools;
+  private final Tenants tenants;
   private final Jobs jobs;
   private final Dispatcher dispatcher;
   private final Administration administration;
@@ -55,9 +55,11 @@ public final class Engine implements QueueState {
     step = new Step(now, lastSequence);
     catalog = new CatalogState(settings.hierarchy());
     pools = new Pools(settings, backend);
-    jobs = new Jobs(step, pools);
+    tenants = new Tenants(pools);
+    jobs = new Jobs(step, tenants);
     dispatcher = new Dispatcher(step, jobs, backend);
-    administration = new Administration(step, settings.hierarchy(), catalog, pools, dispatcher);
+    administration =
+        new Administration(step, settings.hierarchy(), catalog, pools, tenants, dispatcher);
     readings = new Readings(step, settings);
   }
 
@@ -89,13 +91,13 @@ public final class Engine implements QueueState {
     }
     dispatcher.wake();
     dispatcher.settle();
-    pools.retireIdle(step.now);
+    tenants.retireIdle(step.now);
     return step.takeEvents();
   }
 
   /** When {@link #advance} next has work to do, if no command comes first. */
   public long nextWake() {
-    return Math.min(jobs.nextDeadline(), Math.min(dispatcher.nextWake(), pools.nextRetirement()));
+    return Math.min(jobs.nextDeadline(), Math.min(dispatcher.nextWake(), tenants.nextRetirement()));
   }
 
   /**
@@ -130,7 +132,7 @@ public final class Engine implements QueueState {
       throw Refusal.duplicate("Job " + request.qualifiedId());
     }
     RegionalProject project = request.regionalProject();
-    Tenant tenant = pools.tenant(project);
+    Tenant tenant = tenants.find(project);
     Route route = catalog.routeOf(project, tenant);
     Pool pool = poolFor(project, route.placement());
     QueueAllowance allowance = allowance(tenant, route, request.priority());
@@ -187,7 +189,7 @@ public final class Engine implements QueueState {
 
   /** A page of a pool's jobs by sequence number, with those of its deleted namesakes. */
   public List<JobView> jobs(PoolId id, long afterSequence, int pageSize) {
-    List<Pool> named = shownPools().filter(pool -> pool.placement.pool().equals(id)).toList();
+    List<Pool> named = pools.named(id).stream().filter(Pool::isShown).toList();
     if (named.isEmpty() && id instanceof ReservationId) {
       throw Refusal.notFound("Reservation " + id);
     }
@@ -196,7 +198,7 @@ public final class Engine implements QueueState {
 
   /** The first unfinished jobs that a filter wants, newest first. */
   public List<JobStatus> jobs(JobFilter filter, int most) {
-    return Readings.listing(pools.tenants(), filter, most);
+    return Readings.listing(tenants.of(filter.project()), filter, most);
   }
 
   public Catalog catalog() {
@@ -215,12 +217,7 @@ public final class Engine implements QueueState {
 
   @Override
   public List<PoolStatus> pools() {
-    return shownPools().map(readings::status).toList();
-  }
-
-  private Stream<Pool> shownPools() {
-    return pools.all().stream()
-        .filter(pool -> !pool.deleted || pool.meter.running.total() + pool.pending.total() > 0);
+    return pools.all().stream().filter(Pool::isShown).map(readings::status).toList();
   }
 
   @Override
@@ -230,7 +227,7 @@ public final class Engine implements QueueState {
 
   @Override
   public PerPriority<QueueAllowance> allowance(RegionalProject project) {
-    Tenant tenant = pools.tenant(project);
+    Tenant tenant = tenants.find(project);
     Route route = catalog.routeOf(project, tenant);
     return PerPriority.of(priority -> allowance(tenant, route, priority));
   }

@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /**
  * Some of a project's jobs in one pool, in the order of their submission.
@@ -32,14 +33,16 @@ sealed class JobList permits Lane {
 
   /** How many of these jobs have a smaller sequence number. */
   final int countBefore(long sequence) {
-    if (sequence > newest) {
-      return size();
-    }
+    return sequence > newest ? size() : countWhile(job -> job.sequence < sequence);
+  }
+
+  /** How many jobs pass a test that the older ones pass and the newer ones fail. */
+  final int countWhile(Predicate<LiveJob> isEarly) {
     int low = head;
     int high = tail;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (jobs[middle].sequence < sequence) {
+      if (isEarly.test(jobs[middle])) {
         low = middle + 1;
       } else {
         high = middle;

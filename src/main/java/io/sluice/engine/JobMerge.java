@@ -24,38 +24,18 @@ final class JobMerge {
     cursors = new PriorityQueue<>(comparingLong(cursor -> direction * cursor.job().sequence));
   }
 
-  static Stream<JobList> listsOf(ProjectQueue queue) {
-    return Stream.concat(
-        Stream.of(queue.running),
-        Stream.iterate(queue.firstLane, Objects::nonNull, lane -> lane.next));
-  }
-
   /** Oldest first, from the first job that is not too early. */
   static Stream<LiveJob> forward(Stream<JobList> lists, Predicate<LiveJob> tooEarly) {
     JobMerge merge = new JobMerge(1);
-    lists.forEach(list -> merge.offer(list, countWhile(list, tooEarly)));
+    lists.forEach(list -> merge.offer(list, list.countWhile(tooEarly)));
     return merge.jobs();
   }
 
   /** Newest first, from the last job that is early enough. */
   static Stream<LiveJob> backward(Stream<JobList> lists, Predicate<LiveJob> earlyEnough) {
     JobMerge merge = new JobMerge(-1);
-    lists.forEach(list -> merge.offer(list, countWhile(list, earlyEnough) - 1));
+    lists.forEach(list -> merge.offer(list, list.countWhile(earlyEnough) - 1));
     return merge.jobs();
-  }
-
-  private static int countWhile(JobList list, Predicate<LiveJob> isEarly) {
-    int low = 0;
-    int high = list.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (isEarly.test(list.get(middle))) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
   }
 
   private Stream<LiveJob> jobs() {

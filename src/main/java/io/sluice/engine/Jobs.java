@@ -17,14 +17,14 @@ final class Jobs {
   private static final long PAST_TURNS = Long.MIN_VALUE / 2;
 
   private final Step step;
-  private final Pools pools;
+  private final Tenants tenants;
   private final JobIndex byKey = new JobIndex();
   private final Deadlines deadlines = new Deadlines();
   private long turns;
 
-  Jobs(Step step, Pools pools) {
+  Jobs(Step step, Tenants tenants) {
     this.step = step;
-    this.pools = pools;
+    this.tenants = tenants;
   }
 
   @Nullable LiveJob find(JobKey key) {
@@ -101,7 +101,7 @@ final class Jobs {
   private void remove(LiveJob job, EndReason reason, @Nullable JobError failure) {
     ProjectQueue queue = job.queue();
     queue.pool.remove(job, step.now);
-    pools.release(queue, step.now);
+    tenants.release(queue, step.now);
     byKey.remove(job);
     deadlines.file(job, Job.NEVER);
     Progress done = new Progress.Done(job.run(), step.now, reason, failure);
@@ -128,7 +128,7 @@ final class Jobs {
   }
 
   private void addWaiting(Job job, Pool pool) {
-    ProjectQueue queue = pools.open(job.request().regionalProject(), pool, job.sequence());
+    ProjectQueue queue = tenants.open(job.request().regionalProject(), pool, job.sequence());
     Lane lane = queue.laneFor(job);
     LiveJob live = new LiveJob(job, lane);
     pool.enqueue(live, lane, step.now);
@@ -136,7 +136,7 @@ final class Jobs {
   }
 
   private void addRunning(Job job, Pool pool, Progress.Running run, long turn) {
-    ProjectQueue queue = pools.open(job.request().regionalProject(), pool, job.sequence());
+    ProjectQueue queue = tenants.open(job.request().regionalProject(), pool, job.sequence());
     LiveJob live = new LiveJob(job, queue.running);
     live.setRun(run);
     pool.run(live, turn, step.now);

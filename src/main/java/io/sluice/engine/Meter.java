@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Meter {
-  static final long PEAK_WINDOW_MS = Duration.ofMinutes(5).toMillis();
+  private static final long PEAK_WINDOW_MS = Duration.ofMinutes(5).toMillis();
 
   final Counts running = new Counts();
   final SlidingPeak interactivePeak = new SlidingPeak(PEAK_WINDOW_MS);
@@ -79,6 +79,11 @@ final class Meter {
     return running.total() >= limit();
   }
 
+  /** Whether it would be full however many places were idle. */
+  boolean isCapped() {
+    return isAtTarget() || (wouldBorrow() && !capacity.borrows());
+  }
+
   boolean batchIsOpen(long now) {
     return running.of(Priority.BATCH) < batchLimit(now);
   }
@@ -86,10 +91,13 @@ final class Meter {
   /** Which of the pool's own limits holds such a job back; null if there is a place for it. */
   @Nullable WaitReason barrier(Priority priority, long now) {
     if (isFull()) {
-      boolean atTarget = capacity.target() != 0 && running.total() >= capacity.target();
-      return atTarget ? WaitReason.TARGET : WaitReason.THRESHOLD;
+      return isAtTarget() ? WaitReason.TARGET : WaitReason.THRESHOLD;
     }
     return priority == Priority.BATCH && !batchIsOpen(now) ? WaitReason.BATCH_LIMIT : null;
+  }
+
+  private boolean isAtTarget() {
+    return capacity.target() != 0 && running.total() >= capacity.target();
   }
 
   private int unusedBaseline() {

@@ -54,12 +54,16 @@ final class Pool {
   }
 
   void configure(Capacity capacity, Group group) {
-    backend.leave(this);
-    if (group != meter.group() && meter.group().waiting.remove(this)) {
-      group.waiting.add(this);
-    }
+    leaveOuterLines();
+    // The dispatcher is told of the change anew, for the group that the pool then has.
+    meter.group().changed.remove(this);
     meter.configure(capacity, group);
-    backend.join(this);
+    joinOuterLines();
+  }
+
+  /** A deleted pool is shown until its last job has ended. */
+  boolean isShown() {
+    return !deleted || meter.running.total() + pending.total() > 0;
   }
 
   /** The job that would take a free place now. Of a deleted pool, the next to be turned away. */
@@ -73,8 +77,9 @@ final class Pool {
     return lines.next(pending.of(Priority.BATCH) > 0 && meter.batchIsOpen(now), backendIsOpen);
   }
 
-  boolean hasWaitingQueries() {
-    return lines.hasWaiting(JobClass.INTERACTIVE_QUERY) || lines.hasWaiting(JobClass.BATCH_QUERY);
+  boolean hasWaiting(JobKind kind) {
+    return lines.hasWaiting(JobClass.of(Priority.INTERACTIVE, kind))
+        || lines.hasWaiting(JobClass.of(Priority.BATCH, kind));
   }
 
   boolean hasPlaceForQuery(long now) {
@@ -155,9 +160,6 @@ final class Pool {
   }
 
   private void addPending(Lane lane, int jobs) {
-    if (pending.total() == 0) {
-      meter.group().waiting.add(this);
-    }
     pending.add(lane.jobClass.priority, jobs);
     lane.queue.tenant.pending.add(lane.jobClass.priority, jobs);
   }
@@ -183,12 +185,23 @@ final class Pool {
   }
 
   private void leaveLines(ProjectQueue queue) {
-    backend.leave(this);
+    leaveOuterLines();
     lines.leave(queue);
   }
 
   private void joinLines(ProjectQueue queue) {
     lines.join(queue);
+    joinOuterLines();
+  }
+
+  /** The lines in which the pool itself stands. */
+  private void leaveOuterLines() {
+    backend.leave(this);
+    meter.group().leave(this);
+  }
+
+  private void joinOuterLines() {
     backend.join(this);
+    meter.group().join(this);
   }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.model.Job;
 import io.sluice.model.Priority;
 import java.util.Comparator;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One project's running and waiting jobs in one pool. Only its {@link Pool} changes it. */
@@ -50,6 +52,12 @@ final class ProjectQueue {
 
   boolean isIdle() {
     return runningCount == 0 && firstLane == null;
+  }
+
+  /** Its running jobs, and each of its lanes. */
+  Stream<JobList> lists() {
+    return Stream.concat(
+        Stream.of(running), Stream.iterate(firstLane, Objects::nonNull, lane -> lane.next));
   }
 
   void addLane(Lane lane) {

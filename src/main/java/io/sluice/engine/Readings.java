@@ -11,7 +11,6 @@ import io.sluice.model.Priority;
 import io.sluice.model.QueueAllowance;
 import io.sluice.model.WaitReason;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -69,19 +68,18 @@ final class Readings {
 
   List<JobView> page(List<Pool> pools, long afterSequence, int size) {
     Stream<JobList> lists =
-        pools.stream().flatMap(pool -> pool.queues.stream()).flatMap(JobMerge::listsOf);
+        pools.stream().flatMap(pool -> pool.queues.stream()).flatMap(ProjectQueue::lists);
     return JobMerge.forward(lists, job -> job.sequence <= afterSequence)
         .limit(size)
         .map(this::view)
         .toList();
   }
 
-  static List<JobStatus> listing(Collection<Tenant> tenants, JobFilter filter, int size) {
+  static List<JobStatus> listing(List<Tenant> tenants, JobFilter filter, int size) {
     Stream<JobList> lists =
         tenants.stream()
-            .filter(tenant -> tenant.id.project().equals(filter.project()))
             .flatMap(tenant -> tenant.queues.stream())
-            .flatMap(JobMerge::listsOf)
+            .flatMap(ProjectQueue::lists)
             .filter(
                 list ->
                     filter

@@ -3,8 +3,9 @@
  * argument, and what happened is the return value.
  *
  * <p>A {@code Pool} meters places, and a {@code Group} of pools shares idle ones. Within a pool
- * each project has a {@code ProjectQueue}, whose jobs wait in {@code Lane}s. The {@code Dispatcher}
- * fills free places. Limits are never stored: they are computed on read from running totals.
+ * each {@code Tenant} has a {@code ProjectQueue}, whose jobs wait in {@code Lane}s. The {@code
+ * Dispatcher} fills free places. Limits are never stored: they are computed on read from running
+ * totals.
  */
 @NullMarked
 package io.sluice.engine;

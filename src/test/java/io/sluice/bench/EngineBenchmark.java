@@ -42,12 +42,13 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
     jvmArgsAppend = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC"})
 public class EngineBenchmark {
   private static final List<String> SLUICE = List.of("LEASE", "QUERY");
+  private static final String POOLS = "POOL_EACH";
   private static final List<String> TRINO = List.of("FAIR", "WEIGHTED_FAIR");
 
   @Param({"10", "1000", "10000"})
   public int projects;
 
-  /** A kind of job for Sluice, or a scheduling policy for Trino. */
+  /** A kind of job for Sluice, leases with a pool for each project, or a policy of Trino's. */
   @Param("LEASE")
   public String variant;
 
@@ -55,17 +56,26 @@ public class EngineBenchmark {
 
   @Setup
   public void fill() throws ReflectiveOperationException {
-    // By name, since that class is compiled only under the trino profile.
-    cycle =
-        SLUICE.contains(variant)
-            ? new EngineCycleOfSluice(JobKind.valueOf(variant), projects)
-            : Class.forName("io.sluice.bench.EngineCycleOfTrino")
-                .asSubclass(EngineCycle.class)
-                .getDeclaredConstructor(String.class, int.class)
-                .newInstance(variant, projects);
+    cycle = newCycle();
     for (int turn = 0; turn < projects; turn++) {
       cycle.run();
     }
+  }
+
+  private EngineCycle newCycle() throws ReflectiveOperationException {
+    if (variant.equals(POOLS)) {
+      return new EngineCycleOfSluice(
+          EngineCycleOfSluice.withPoolForEach(projects), JobKind.LEASE, projects);
+    }
+    if (SLUICE.contains(variant)) {
+      return new EngineCycleOfSluice(
+          EngineCycleOfSluice.withOnePool(EngineCycle.QUEUED), JobKind.valueOf(variant), projects);
+    }
+    // By name, since that class is compiled only under the trino profile.
+    return Class.forName("io.sluice.bench.EngineCycleOfTrino")
+        .asSubclass(EngineCycle.class)
+        .getDeclaredConstructor(String.class, int.class)
+        .newInstance(variant, projects);
   }
 
   @Benchmark
@@ -84,7 +94,9 @@ public class EngineBenchmark {
   public static void main(String[] args) throws CommandLineOptionException, RunnerException {
     boolean hasTrino = ClassLoader.getSystemResource("io/trino/Session.class") != null;
     List<String> variants =
-        Stream.concat(SLUICE.stream(), hasTrino ? TRINO.stream() : Stream.empty()).toList();
+        Stream.of(SLUICE, List.of(POOLS), hasTrino ? TRINO : List.<String>of())
+            .flatMap(List::stream)
+            .toList();
     var options =
         new OptionsBuilder()
             .parent(new CommandLineOptions(args))
@@ -108,7 +120,7 @@ public class EngineBenchmark {
     System.out.printf(
         "%nMedian microseconds a cycle, on Java %s%n%8s", Runtime.version().feature(), "projects");
     variants.forEach(
-        name -> System.out.printf("%21s", (SLUICE.contains(name) ? "Sluice " : "Trino ") + name));
+        name -> System.out.printf("%21s", (TRINO.contains(name) ? "Trino " : "Sluice ") + name));
     System.out.println(hasTrino ? "  cheaper Trino / dearer Sluice" : "");
     medians.forEach(
         (projects, row) -> {

@@ -22,21 +22,20 @@ import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
 import io.sluice.model.ReservationId;
 import io.sluice.model.ReservationSettings;
+import io.sluice.model.Resource;
+import io.sluice.testing.Fixtures;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.stream.Stream;
 
 /**
  * The cycle at its dearest for the service: every command comes alone, so each has its own advance
  * and wake time, and the backend is as full as the pool.
  */
 final class EngineCycleOfSluice implements EngineCycle {
-  private static final ReservationId POOL = ReservationId.parse("admin:US.shared");
-
   private final Engine engine;
   private final JobKind kind;
   private final Queue<JobKey> running = new ArrayDeque<>();
@@ -46,9 +45,9 @@ final class EngineCycleOfSluice implements EngineCycle {
 
   private long now;
 
-  EngineCycleOfSluice(JobKind kind, int projects) {
+  EngineCycleOfSluice(Engine engine, JobKind kind, int projects) {
+    this.engine = engine;
     this.kind = kind;
-    engine = withOnePool(QUEUED);
     for (int job = 0; job < LIMIT + QUEUED; job++) {
       submit(new ProjectId("project-" + job % projects));
     }
@@ -56,18 +55,36 @@ final class EngineCycleOfSluice implements EngineCycle {
 
   /** An engine whose projects all share {@link #LIMIT} places. */
   static Engine withOnePool(int queueLimit) {
-    var limits = new PerPriority<>(queueLimit, queueLimit);
-    Engine engine = new Engine(new EngineSettings(0, 0, 10, limits, Hierarchy.FLAT), 0, 0);
-    engine.advance(0);
-    Stream.of(
-            new Command.SetBackendLimit(LIMIT),
-            new Command.CreateReservation(
-                POOL,
-                new ReservationSettings(10L * LIMIT, 0, 0, false, Edition.ENTERPRISE, Labels.NONE)),
-            new Command.CreateAssignment(
-                POOL, null, Hierarchy.FLAT.organization(), Assignment.JobType.QUERY))
-        .forEach(command -> engine.handle(command, Principal.ANONYMOUS));
+    Engine engine = empty(queueLimit, 0);
+    reserve(engine, "shared", 10L * LIMIT, Hierarchy.FLAT.organization());
     return engine;
+  }
+
+  /** An engine whose projects each have a reservation, and borrow from the same idle places. */
+  static Engine withPoolForEach(int projects) {
+    Engine engine = empty(QUEUED, 10 * LIMIT);
+    for (int project = 0; project < projects; project++) {
+      reserve(engine, "pool-" + project, 0, new ProjectId("project-" + project));
+    }
+    return engine;
+  }
+
+  private static Engine empty(int queueLimit, int committedSlots) {
+    var limits = new PerPriority<>(queueLimit, queueLimit);
+    Engine engine =
+        new Engine(new EngineSettings(0, committedSlots, 10, limits, Hierarchy.FLAT), 0, 0);
+    engine.advance(0);
+    engine.handle(new Command.SetBackendLimit(LIMIT), Principal.ANONYMOUS);
+    return engine;
+  }
+
+  private static void reserve(Engine engine, String name, long slots, Resource assignee) {
+    ReservationId id = Fixtures.reservation(name);
+    var settings = new ReservationSettings(slots, 0, 0, false, Edition.ENTERPRISE, Labels.NONE);
+    engine.handle(new Command.CreateReservation(id, settings), Principal.ANONYMOUS);
+    engine.handle(
+        new Command.CreateAssignment(id, null, assignee, Assignment.JobType.QUERY),
+        Principal.ANONYMOUS);
   }
 
   static Command submission(JobKey key, Location location, JobKind kind) {
@@ -95,7 +112,9 @@ final class EngineCycleOfSluice implements EngineCycle {
   }
 
   private PoolStatus.Load load() {
-    return engine.pools().get(0).load().interactive();
+    return engine.pools().stream()
+        .map(pool -> pool.load().interactive())
+        .reduce(PoolStatus.Load.NONE, PoolStatus.Load::plus);
   }
 
   private void submit(ProjectId project) {
