@@ -95,6 +95,14 @@ public final class Engine implements QueueState {
     return step.takeEvents();
   }
 
+  /**
+   * Says that so much of the time up to the next advance has not passed for the holders of leases,
+   * as when the clock is set forward. It counts toward deadlines, and not as silence.
+   */
+  public void skip(long millis) {
+    step.skipped += millis;
+  }
+
   /** When {@link #advance} next has work to do, if no command comes first. */
   public long nextWake() {
     return Math.min(jobs.nextDeadline(), Math.min(dispatcher.nextWake(), tenants.nextRetirement()));

@@ -56,14 +56,15 @@ final class Jobs {
     job.setRun(new Progress.Running(step.now, 1, null));
     job.queue().pool.run(job, ++turns, step.now);
     // Starting answers the holder's open poll, so its silence counts from now at the latest.
-    job.leaseExpiresAt = Math.min(job.leaseExpiresAt, job.expiryAfter(step.now));
+    job.leaseExpiresAt = Math.min(job.leaseExpiresAt, job.expiryAfter(step.steadyNow()));
     refile(job);
     step.emit(new Event.JobStarted(step.now, job.status()));
   }
 
   void renew(LiveJob job, boolean polling) {
     if (job.stopping() == null) {
-      job.leaseExpiresAt = polling && job.run() == null ? Job.NEVER : job.expiryAfter(step.now);
+      job.leaseExpiresAt =
+          polling && job.run() == null ? Job.NEVER : job.expiryAfter(step.steadyNow());
       refile(job);
     }
   }
@@ -117,8 +118,12 @@ final class Jobs {
     return deadlines.next();
   }
 
-  /** Acts on the job's earliest deadline, which has passed. */
+  /** Acts on the job's earliest deadline, unless time skipped since it was filed has put it off. */
   void expire(LiveJob job) {
+    refile(job);
+    if (job.dueAt > step.now) {
+      return;
+    }
     EndReason reason = job.dueReason();
     if (reason == EndReason.JOB_TIMEOUT) {
       stop(job, reason);
@@ -145,11 +150,11 @@ final class Jobs {
 
   private void register(LiveJob job) {
     byKey.add(job);
-    job.leaseExpiresAt = job.expiryAfter(step.now);
+    job.leaseExpiresAt = job.expiryAfter(step.steadyNow());
     refile(job);
   }
 
   private void refile(LiveJob job) {
-    deadlines.file(job, job.nextDeadline());
+    deadlines.file(job, job.nextDeadline(step.skipped));
   }
 }

@@ -28,6 +28,7 @@ final class LiveJob {
   /** The lane where it waits, or its project's list of running jobs. */
   JobList list;
 
+  /** By {@link Step#steadyNow}. */
   long leaseExpiresAt = Job.NEVER;
 
   /** Its key among the deadlines: {@link #nextDeadline} as of when it was last filed there. */
@@ -105,9 +106,10 @@ final class LiveJob {
     return jobClass.kind == JobKind.LEASE ? now + leaseTtlMs : Job.NEVER;
   }
 
-  long nextDeadline() {
+  long nextDeadline(long skipped) {
+    long expiry = leaseExpiresAt == Job.NEVER ? Job.NEVER : leaseExpiresAt + skipped;
     return Math.min(
-        leaseExpiresAt, Math.min(stopping() == null ? jobDeadline : Job.NEVER, queueDeadline()));
+        expiry, Math.min(stopping() == null ? jobDeadline : Job.NEVER, queueDeadline()));
   }
 
   /** Which deadline {@link #dueAt} is. */

@@ -10,6 +10,10 @@ final class Step {
   static final int BUDGET = 1_000;
 
   long now;
+
+  /** How much of the time up to now has not really passed. */
+  long skipped;
+
   long lastSequence;
 
   private List<Event> events = new ArrayList<>(2);
@@ -17,6 +21,11 @@ final class Step {
   Step(long now, long lastSequence) {
     this.now = now;
     this.lastSequence = lastSequence;
+  }
+
+  /** The clock by which silence is measured, which never steps. */
+  long steadyNow() {
+    return now - skipped;
   }
 
   long nextSequence() {

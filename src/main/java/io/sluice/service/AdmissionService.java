@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdmissionService implements QueryAdmission, AutoCloseable {
   private final ServiceSettings settings;
-  private final TimeSource time;
+  private final SteadyClock clock;
   private final List<Consumer<List<Event>>> listeners = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile @Nullable Leadership leadership;
@@ -42,7 +42,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   public AdmissionService(ServiceSettings settings, TimeSource time) {
     this.settings = settings;
-    this.time = time;
+    clock = new SteadyClock(time);
     listeners.add(AuditLog::committed);
   }
 
@@ -57,7 +57,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
     try {
       next =
           new Leadership(
-              settings, store, time, events -> listeners.forEach(each -> each.accept(events)));
+              settings, store, clock, events -> listeners.forEach(each -> each.accept(events)));
     } catch (RuntimeException e) {
       store.close();
       throw e;
@@ -69,7 +69,7 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public JobKey newJobKey(ProjectId project) {
-    return new JobKey(project, GeneratedIds.next(time.wallMillis()));
+    return new JobKey(project, GeneratedIds.next(clock.now()));
   }
 
   @Override
@@ -182,6 +182,11 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
           access().require(by, Permission.JOBS_LIST_ALL, pool.project());
           return term.engine.jobs(pool, afterSequence, pageSize);
         });
+  }
+
+  /** The time by which jobs are dated, for all that must agree with them. */
+  public SteadyClock clock() {
+    return clock;
   }
 
   /** The metrics, with everything that was acknowledged before this call. */

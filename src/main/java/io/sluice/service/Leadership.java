@@ -26,11 +26,11 @@ final class Leadership {
 
   /** Recovers the stored state and applies the declarations. Nothing is committed yet. */
   Leadership(
-      ServiceSettings settings, Store store, TimeSource time, Consumer<List<Event>> onCommit) {
+      ServiceSettings settings, Store store, SteadyClock clock, Consumer<List<Event>> onCommit) {
     this.store = store;
     Store.Checkpoint checkpoint = store.checkpoint();
-    SteadyClock clock = new SteadyClock(time, checkpoint.time());
-    Engine engine = new Engine(settings.engine(), clock.now(), checkpoint.lastSequence());
+    long now = clock.resumeAt(checkpoint.time());
+    Engine engine = new Engine(settings.engine(), now, checkpoint.lastSequence());
     QueueStats stats = new QueueStats(settings.stats(), engine.now());
     committer = new Committer(store, stats::commitTook, onCommit, this::fail);
     history = new HistoryReader(store);
@@ -44,6 +44,7 @@ final class Leadership {
     term.recover(store);
     new Reconciler(engine.catalog(), command -> term.execute(command, Principal.CONFIGURATION))
         .apply(settings.declarations());
+    term.begin(clock.read());
   }
 
   /** Starts working. {@code ended} completes once the store is closed; with the cause, if any. */

@@ -47,6 +47,12 @@ final class Polls {
     return Math.min(holders.nextDeadline(), observers.nextDeadline());
   }
 
+  /** A poll lasts as long as it asked to, whatever time the clock skips. */
+  void skip(long millis) {
+    holders.postponeAll(millis);
+    observers.postponeAll(millis);
+  }
+
   /** Answers the polls that the event satisfies. */
   void follow(Event event) {
     if (event instanceof Event.JobStarted started) {

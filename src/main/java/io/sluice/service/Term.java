@@ -36,6 +36,7 @@ final class Term implements Polls.Host {
   private final Committer committer;
   private Batch batch = new Batch(1);
   private long nextTick;
+  private long skipped;
 
   Term(
       Engine engine,
@@ -83,7 +84,17 @@ final class Term implements Polls.Host {
     return Math.min(nextTick, Math.min(engine.nextWake(), polls.nextDeadline()));
   }
 
-  void beginTurn(long now) {
+  /** Holders could not renew while the store was read, so that time is not silence. */
+  void begin(SteadyClock.Reading clock) {
+    skipped = clock.skipped();
+    engine.skip(clock.now() - engine.now());
+  }
+
+  void beginTurn(SteadyClock.Reading clock) {
+    long now = clock.now();
+    engine.skip(clock.skipped() - skipped);
+    polls.skip(clock.skipped() - skipped);
+    skipped = clock.skipped();
     directory.committedUpTo(committer.lastCommitted());
     follow(engine.advance(now));
     polls.endDueBy(now);

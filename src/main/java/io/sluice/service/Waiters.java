@@ -24,8 +24,11 @@ final class Waiters {
       new TreeSet<>(comparingLong(Waiter::deadline).thenComparingLong(Waiter::number));
   private long added;
 
+  // Each waiter's own deadline is less by this, so that all can be put off at once.
+  private long postponed;
+
   Waiter add(JobKey key, CompletableFuture<JobView> reply, long deadline) {
-    Waiter waiter = new Waiter(key, reply, deadline, ++added);
+    Waiter waiter = new Waiter(key, reply, deadline - postponed, ++added);
     byJob.computeIfAbsent(key, unused -> new HashSet<>(2)).add(waiter);
     byDeadline.add(waiter);
     return waiter;
@@ -57,10 +60,14 @@ final class Waiters {
   List<Waiter> dueBy(long time) {
     return nextDeadline() > time
         ? List.of()
-        : byDeadline.stream().takeWhile(waiter -> waiter.deadline <= time).toList();
+        : byDeadline.stream().takeWhile(waiter -> waiter.deadline + postponed <= time).toList();
   }
 
   long nextDeadline() {
-    return byDeadline.isEmpty() ? Job.NEVER : byDeadline.first().deadline;
+    return byDeadline.isEmpty() ? Job.NEVER : byDeadline.first().deadline + postponed;
+  }
+
+  void postponeAll(long millis) {
+    postponed += millis;
   }
 }

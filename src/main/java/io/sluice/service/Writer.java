@@ -54,7 +54,7 @@ final class Writer {
   private void turn(Inbox.@Nullable Task first) throws InterruptedException {
     // As a task, so that a failure here answers the request in hand too.
     CompletableFuture<?> inHand = first == null ? new CompletableFuture<>() : first.reply();
-    term.run(new Inbox.Task(inHand, () -> term.beginTurn(clock.now())));
+    term.run(new Inbox.Task(inHand, () -> term.beginTurn(clock.read())));
     int enough = term.turnSize() + TURN_SIZE;
     int tasks = 0;
     for (Inbox.Task task = first; task != null; task = inbox.poll(0)) {

@@ -30,7 +30,7 @@ public final class Watch implements AutoCloseable {
   private final CompletableFuture<Void> broken = new CompletableFuture<>();
   private final Watcher watcher;
   private volatile boolean ready;
-  private final SteadyClock clock = new SteadyClock(TimeSource.SYSTEM, 0);
+  private final SteadyClock clock = new SteadyClock(TimeSource.SYSTEM);
 
   private Watch(
       WatchSettings settings, WatchSettings.Given given, Credentials credentials, String version) {

@@ -124,12 +124,12 @@ public final class EmbeddedService implements AutoCloseable {
     ViewSettings shown =
         ViewSettings.of(
             Location.US, settings.engine(), settings.access(), ViewSettings.Limits.defaults());
-    views = new Views(shown, data, store::feed, results, clock);
     service = new AdmissionService(settings, time);
+    views = new Views(shown, data, store::feed, results, service.clock());
     backend = backends.apply(results);
     QuerySettings defaults =
         new QuerySettings(Location.US, settings.engine().hierarchy().organization());
-    queries = new QueryService(defaults, service, backend, views, results, time);
+    queries = new QueryService(defaults, service, backend, views, results, service.clock());
     service.lead(store);
   }
 
