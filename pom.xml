@@ -506,6 +506,28 @@
       </build>
     </profile>
 
+    <!-- The fault tests at full length, instead of all others. See docs/testing.md. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <test>none</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>io/sluice/faults/*IT</it.test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <sluice.crashRounds>100</sluice.crashRounds>
+                <sluice.soakMinutes>20</sluice.soakMinutes>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds Trino's resource groups to the engine benchmark. Trino needs Java 25. -->
     <profile>
       <id>trino</id>
