@@ -12,12 +12,13 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# 1, or 0 to stop it.
+# More than 1 needs config.store, and brings a disruption budget. 0 stops it.
 replicaCount: 1
 
 # Sluice's configuration file, without `listen`, `data`, `tls` and `watch`, which the chart sets.
 # Text stays text, ${...} included. To read a variable of `extraEnv`, write {env: NAME}.
 config: {}
+#  store: {url: "jdbc:postgresql://db/sluice", user: sluice, password: {env: STORE_PASSWORD}}
 #  reservations:
 #    - {id: "admin:US.shared", target_job_concurrency: 4, assignees: [organizations/1]}
 #  queue_timeouts:
@@ -49,7 +50,8 @@ tls:
   # A Secret with tls.crt and tls.key. When set, the port speaks HTTPS only.
   existingSecret: ""
 
-# The volume of `mode: serve`. Uninstalling keeps it.
+# The volume of `mode: serve`. Uninstalling keeps it. With config.store there is none: each pod has
+# a scratch folder of at most `size` for query results.
 persistence:
   # Without it, the queue and its history go with the pod.
   enabled: true
@@ -157,5 +159,6 @@ extraVolumes: []
 extraVolumeMounts: []
 nodeSelector: {}
 tolerations: []
+# When empty, several replicas prefer different nodes.
 affinity: {}
 priorityClassName: ""

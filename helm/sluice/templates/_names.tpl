@@ -43,6 +43,11 @@ metadata:
 {{ include "sluice.fullname" . }}.{{ .Release.Namespace }}.svc
 {{- end -}}
 
+{{/* Empty unless the store is on PostgreSQL. */}}
+{{- define "sluice.sharedStore" -}}
+{{- if and (eq .Values.mode "serve") (default dict .Values.config).store }}true{{ end -}}
+{{- end -}}
+
 {{- define "sluice.scheme" -}}
 {{- if .Values.tls.existingSecret }}https{{ else }}http{{ end -}}
 {{- end -}}

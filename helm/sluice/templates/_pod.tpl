@@ -15,7 +15,7 @@ spec:
         "imagePullSecrets" .Values.image.pullSecrets
         "nodeSelector" .Values.nodeSelector
         "tolerations" .Values.tolerations
-        "affinity" .Values.affinity
+        "affinity" (.Values.affinity | default (include "sluice.apart" . | fromYaml))
         "priorityClassName" .Values.priorityClassName }}
   {{- with $value }}
   {{- dict $field . | toYaml | nindent 2 }}
@@ -38,7 +38,10 @@ spec:
       emptyDir: {}
     {{- if eq .Values.mode "serve" }}
     - name: data
-      {{- if .Values.persistence.enabled }}
+      {{- if include "sluice.sharedStore" . }}
+      emptyDir:
+        sizeLimit: {{ quote .Values.persistence.size }}
+      {{- else if .Values.persistence.enabled }}
       persistentVolumeClaim:
         claimName: {{ .Values.persistence.existingClaim | default (include "sluice.fullname" .) | quote }}
       {{- else }}
@@ -48,6 +51,18 @@ spec:
     {{- with .Values.extraVolumes }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
+{{- end -}}
+
+{{- define "sluice.apart" -}}
+{{- if include "sluice.sharedStore" . -}}
+podAntiAffinity:
+  preferredDuringSchedulingIgnoredDuringExecution:
+    - weight: 100
+      podAffinityTerm:
+        topologyKey: kubernetes.io/hostname
+        labelSelector:
+          matchLabels: {{- include "sluice.selector" . | nindent 12 }}
+{{- end -}}
 {{- end -}}
 
 {{- define "sluice.container" -}}
@@ -69,6 +84,11 @@ args: {{- include "sluice.arguments" . | nindent 2 }}
 env:
   - name: JDK_JAVA_OPTIONS
     value: {{ prepend (default list .Values.javaOptions) (print "-XX:MaxRAMPercentage=" $size.heapPercent) | join " " | quote }}
+  {{- if include "sluice.sharedStore" . }}
+  - name: POD_IP
+    valueFrom:
+      fieldRef: {fieldPath: status.podIP}
+  {{- end }}
   {{- if .Values.auth.enabled }}
   {{- range list "admin" "scrape" }}
   - name: SLUICE_{{ upper . }}_TOKEN

@@ -37,7 +37,12 @@
   {{- end -}}
 {{- end -}}
 {{- /* Kubernetes would replace $(NAME) and halve $$. */ -}}
-{{- toJson $arguments | replace "$" "$$" | mustFromJson | toYaml -}}
+{{- $arguments = toJson $arguments | replace "$" "$$" | mustFromJson -}}
+{{- if include "sluice.sharedStore" . -}}
+  {{- /* The brackets suit an address of either IP version. */ -}}
+  {{- $arguments = append $arguments "--advertise=[$(POD_IP)]:9470" -}}
+{{- end -}}
+{{- toYaml $arguments -}}
 {{- end -}}
 
 {{- define "sluice.watchOptions" -}}

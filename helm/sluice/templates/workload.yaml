@@ -1,7 +1,11 @@
 {{- $serves := eq .Values.mode "serve" -}}
-{{- if gt (int .Values.replicaCount) 1 -}}
-  {{- $why := ternary "the queue is a SQLite database on one volume, which one pod may use at a time" "a second watcher would count every job again" $serves -}}
+{{- $shared := include "sluice.sharedStore" . -}}
+{{- if and (gt (int .Values.replicaCount) 1) (not $shared) -}}
+  {{- $why := ternary "without config.store, the queue is a SQLite database on one volume, which one pod may use at a time" "a second watcher would count every job again" $serves -}}
   {{- fail (printf "replicaCount must be 0 or 1: %s." $why) -}}
+{{- end -}}
+{{- if and $shared .Values.persistence.existingClaim -}}
+  {{- fail "persistence.existingClaim is set with config.store, under which pods use no volume. Remove one of the two." -}}
 {{- end -}}
 apiVersion: apps/v1
 {{- /* Only a StatefulSet waits for the old pod to end after an eviction as well as in an upgrade. */}}

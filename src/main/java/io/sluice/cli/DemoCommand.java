@@ -28,7 +28,8 @@ final class DemoCommand implements Callable<Integer> {
           server.start(
               Configuration.parse(DemoScenario.CONFIGURATION),
               server.temporaryFolder(),
-              /* allowUnauthenticated= */ false);
+              /* allowUnauthenticated= */ false,
+              /* advertised= */ null);
       try (Load load =
           Load.start(new Endpoint(url.toString(), null, null), DemoScenario.WORKLOADS)) {
         out.print(guide(url));

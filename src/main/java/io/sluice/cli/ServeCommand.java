@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.cli.config.Configuration;
+import io.sluice.http.ListenAddress;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -40,6 +41,13 @@ final class ServeCommand implements Callable<Integer> {
       description = "Without auth, serve anyone who can reach it, on any address and host name.")
   private boolean allowUnauthenticated;
 
+  @Option(
+      names = "--advertise",
+      paramLabel = "HOST:PORT",
+      description =
+          "Where other instances on a PostgreSQL store reach this one. Default: where it listens.")
+  private @Nullable ListenAddress advertised;
+
   @Mixin private ServerOptions options;
 
   @Override
@@ -54,7 +62,7 @@ final class ServeCommand implements Callable<Integer> {
           ephemeral
               ? server.temporaryFolder()
               : Objects.requireNonNullElse(data, configuration.store().data());
-      server.start(configuration, folder, allowUnauthenticated);
+      server.start(configuration, folder, allowUnauthenticated, advertised);
       server.awaitStop();
     }
     return 0;

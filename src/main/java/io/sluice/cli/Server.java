@@ -2,46 +2,47 @@ package io.sluice.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.backend.Backend;
 import io.sluice.backend.Results;
 import io.sluice.cli.config.Configuration;
 import io.sluice.client.Signal;
 import io.sluice.http.ApiServer;
 import io.sluice.http.HttpSettings;
+import io.sluice.http.ListenAddress;
 import io.sluice.model.Refusal;
-import io.sluice.query.Backends;
-import io.sluice.query.Queries;
-import io.sluice.query.QueryService;
-import io.sluice.query.QuerySettings;
 import io.sluice.service.AdmissionService;
-import io.sluice.service.ServiceSettings;
-import io.sluice.service.TimeSource;
 import io.sluice.stats.Snapshot;
+import io.sluice.store.Election;
+import io.sluice.store.Feed;
+import io.sluice.store.PostgresSettings;
 import io.sluice.store.Store;
+import io.sluice.store.StoreException;
 import io.sluice.telemetry.Telemetry;
-import io.sluice.views.ViewSettings;
-import io.sluice.views.Views;
 import java.io.PrintWriter;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The service in this process, from its start to a signal. Closing it undoes what was started. */
 final class Server implements AutoCloseable {
   private final ServerOptions options;
   private final PrintWriter out;
+  private final long startedAt = System.currentTimeMillis();
   private final CompletableFuture<Signal> signalled = new CompletableFuture<>();
-  private final Deque<Runnable> undoLatestFirst = new ArrayDeque<>();
+  private final Owned owned = new Owned();
   private boolean temporary;
-  private volatile @Nullable AdmissionService service;
+  private @Nullable Candidate candidate;
+  private volatile @Nullable Services services;
   private volatile @Nullable CompletableFuture<Snapshot> lastSnapshot;
 
   Server(ServerOptions options, Logging.Verbosity usualVerbosity, PrintWriter out) {
@@ -67,83 +68,110 @@ final class Server implements AutoCloseable {
   /** A data folder that goes when this server closes. */
   Path temporaryFolder() {
     temporary = true;
-    return own(TemporaryFolder.create(), TemporaryFolder::close).path();
+    return owned.add(TemporaryFolder.create(), TemporaryFolder::close).path();
   }
 
-  /** Returns where it now serves. */
-  URI start(Configuration configuration, Path data, boolean allowUnauthenticated) {
+  /**
+   * Returns where it now serves.
+   *
+   * @param advertised where other instances reach this one, if not where it listens
+   */
+  URI start(
+      Configuration configuration,
+      Path data,
+      boolean allowUnauthenticated,
+      @Nullable ListenAddress advertised) {
     HttpSettings http =
         configuration.http(options.listenOr(configuration.listen()), allowUnauthenticated);
     // Before the folder is made, so that a start that is going to fail changes nothing.
-    ApiServer.requireUsable(http);
-    int room = ServiceSettings.jobsThatFit(Runtime.getRuntime().maxMemory());
-    AdmissionService admission =
-        new AdmissionService(
-            new ServiceSettings(
-                configuration.engine(),
-                configuration.stats(),
-                configuration.declarations(),
-                room,
-                configuration.security().access()),
-            TimeSource.SYSTEM);
-    service = admission;
+    InetSocketAddress bound = ApiServer.requireUsable(http);
     Telemetry telemetry =
-        own(Telemetry.start(this::snapshot, Version.number(), System.getenv()), Telemetry::close);
-    admission.onCommit(telemetry::committed);
-
-    // The store's lock guards the whole folder, so it is taken before anything else there is
-    // touched.
-    Store store = own(Store.open(configuration.storeIn(data)), Store::close);
-    Queries queries = startQueries(configuration, data, admission, store);
-    // Listening first lets probes through during a long recovery, and holders renew the moment it
-    // ends.
-    ApiServer api = own(ApiServer.start(http, admission, queries, telemetry), ApiServer::close);
-    // The service closes first, so that open polls are answered while there is a server to do it.
-    own(admission, AdmissionService::close);
-    admission.lead(store);
-
+        owned.add(
+            Telemetry.start(this::snapshot, Version.number(), System.getenv()), Telemetry::close);
+    // Either way the folder's lock is taken before anything else there is touched.
+    PostgresSettings postgres = configuration.postgres();
+    ApiServer api;
+    if (postgres == null) {
+      Store store = owned.add(Store.open(configuration.storeIn(data)), Store::close);
+      api = listen(http, lasting(configuration, data, telemetry, store::feed));
+      admission().lead(store);
+    } else {
+      Election election =
+          owned.add(new Election(configuration.storeIn(data), postgres), Election::close);
+      Services.Lasting lasting = lasting(configuration, data, telemetry, election::feed);
+      api = listen(http, lasting);
+      try {
+        ListenAddress address =
+            advertised == null ? ownAddress(bound, api.url().getPort(), election) : advertised;
+        candidate = new Candidate(election, api, address, admission(), () -> renew(lasting, api));
+        candidate.campaign();
+      } catch (StoreException e) {
+        throw e.refusingToOpen(postgres.toString());
+      }
+    }
     out.printf(
         Locale.ROOT,
-        "Data is in %s%s. There is room for %,d unfinished jobs.%nSluice %s is listening on %s%n",
+        "Data is in %s%s%s. There is room for %,d unfinished jobs.%nSluice %s is listening on %s%n",
         data.toAbsolutePath().normalize(),
         temporary ? " until Sluice stops" : "",
-        room,
+        postgres == null ? "" : ", and the store is " + postgres,
+        Services.roomForJobs(),
         Version.number(),
         api.url());
     out.flush();
     return api.url();
   }
 
-  private Queries startQueries(
-      Configuration configuration, Path data, AdmissionService admission, Store store) {
+  private Services.Lasting lasting(
+      Configuration configuration, Path data, Telemetry telemetry, Supplier<Feed> feeds) {
     Results results =
-        own(Results.open(data, InstantSource.system(), Results.Limits.DEFAULT), Results::close);
-    Backend backend = own(Backends.open(configuration.backend(), results, data), Backend::close);
-    ViewSettings shown =
-        ViewSettings.of(
-            configuration.defaultLocation(),
-            configuration.engine(),
-            admission.access(),
-            ViewSettings.Limits.defaults());
-    Views views =
-        own(new Views(shown, data, store::feed, results, InstantSource.system()), Views::close);
-    QuerySettings settings =
-        new QuerySettings(
-            configuration.defaultLocation(), configuration.engine().hierarchy().organization());
-    return own(
-        new QueryService(settings, admission, backend, views, results, TimeSource.SYSTEM),
-        QueryService::close);
+        owned.add(
+            Results.open(data, InstantSource.system(), Results.Limits.DEFAULT), Results::close);
+    return new Services.Lasting(configuration, data, results, telemetry, feeds);
   }
 
-  /** Stops the service at a signal. Refuses if a commit has failed, be it the very last. */
+  /** Listening first lets probes through a long recovery, and holders renew the moment it ends. */
+  private ApiServer listen(HttpSettings http, Services.Lasting lasting) {
+    Services first = new Services(lasting);
+    services = first;
+    owned.add(this, server -> requireNonNull(services).close());
+    ApiServer api =
+        owned.add(
+            ApiServer.start(http, first.admission, first.queries, lasting.telemetry()),
+            ApiServer::close);
+    // The service closes first, so that open polls are answered while there is a server to do it.
+    owned.add(this, server -> admission().close());
+    return api;
+  }
+
+  private static ListenAddress ownAddress(InetSocketAddress bound, int port, Election election) {
+    return ListenAddress.of(
+        bound.getAddress().isAnyLocalAddress() ? election.localAddress() : bound.getAddress(),
+        port);
+  }
+
+  private AdmissionService renew(Services.Lasting lasting, ApiServer api) {
+    requireNonNull(services).close();
+    Services next = new Services(lasting);
+    services = next;
+    api.serve(next.admission, next.queries);
+    return next.admission;
+  }
+
+  /** Stops the service at a signal. Refuses if it has failed, be it in the very last commit. */
   void awaitStop() {
-    AdmissionService running = requireNonNull(service);
     try {
-      CompletableFuture.anyOf(signalled, running.stopped()).join();
-      lastSnapshot = running.snapshot();
+      if (candidate == null) {
+        CompletableFuture.anyOf(signalled, admission().stopped()).join();
+      } else {
+        while (!signalledWithin(Candidate.PACE)) {
+          candidate.step();
+        }
+      }
+      lastSnapshot = snapshot();
       lastSnapshot.exceptionally(failed -> null).join();
-      running.close();
-      running.stopped().join();
+      admission().close();
+      admission().stopped().getNow(null);
     } catch (CompletionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new Refusal(
@@ -153,25 +181,36 @@ final class Server implements AutoCloseable {
     }
   }
 
+  private boolean signalledWithin(Duration wait) {
+    try {
+      signalled.get(wait.toMillis(), TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (InterruptedException | ExecutionException e) {
+      throw new CompletionException(e);
+    }
+  }
+
+  private AdmissionService admission() {
+    return requireNonNull(services).admission;
+  }
+
   /** Telemetry closes after the service, and then exports the metrics as they last stood. */
   private CompletableFuture<Snapshot> snapshot() {
     CompletableFuture<Snapshot> last = lastSnapshot;
-    return last == null ? requireNonNull(service).snapshot() : last;
-  }
-
-  private <T> T own(T resource, Consumer<T> close) {
-    undoLatestFirst.push(() -> close.accept(resource));
-    return resource;
+    if (last != null) {
+      return last;
+    }
+    Services now = services;
+    return now != null && now.admission.isReady()
+        ? now.admission.snapshot().thenApply(snapshot -> snapshot.ofProcessStartedAt(startedAt))
+        : CompletableFuture.completedFuture(
+            Snapshot.ofStandby(System.currentTimeMillis(), startedAt));
   }
 
   @Override
   public void close() {
-    if (!undoLatestFirst.isEmpty()) {
-      try {
-        undoLatestFirst.pop().run();
-      } finally {
-        close();
-      }
-    }
+    owned.close();
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.access.Access;
 import io.sluice.http.wire.JsonReader;
+import io.sluice.model.Leader;
 import io.sluice.model.Refusal;
 import io.sluice.query.Queries;
 import io.sluice.service.Admission;
@@ -17,15 +18,18 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,16 +44,32 @@ public final class ApiServer implements AutoCloseable {
   private final Vertx vertx;
   private final HttpServer server;
   private final Workers parsers;
+  private final HttpSettings settings;
+  private final Telemetry telemetry;
+  private final Destination destination = new Destination();
+  private final @Nullable CertificateRenewal renewal;
   private final URI url;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private ApiServer(Vertx vertx, HttpServer server, Workers parsers, HttpSettings settings) {
-    this.parsers = parsers;
-    this.vertx = vertx;
-    this.server = server;
-    this.url =
+  private ApiServer(HttpSettings settings, Telemetry telemetry, Consumer<ApiServer> setRoutes) {
+    this.settings = settings;
+    this.telemetry = telemetry;
+    InetSocketAddress address = requireUsable(settings);
+    TlsSettings tls = settings.tls();
+    PemKeyCertOptions identity = tls == null ? null : tls.load();
+    vertx = Vertx.vertx(vertxOptions());
+    // One thread, so that there is one large tree of JSON in memory at a time.
+    parsers = new Workers("parsing", 1, 2 * settings.limits().connections());
+    server = vertx.createHttpServer(serverOptions(identity));
+    renewal =
+        tls == null || identity == null
+            ? null
+            : new CertificateRenewal(vertx, server, tls, identity);
+    setRoutes.accept(this);
+    listen(address);
+    url =
         URI.create(
-            (settings.tls() == null ? "http://" : "https://")
+            (tls == null ? "http://" : "https://")
                 + new ListenAddress(settings.listen().host(), server.actualPort()));
   }
 
@@ -60,28 +80,23 @@ public final class ApiServer implements AutoCloseable {
    */
   public static ApiServer start(
       HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
-    return listen(settings, Routes.of(settings, admission, queries, telemetry), telemetry);
+    return new ApiServer(settings, telemetry, api -> api.serve(admission, queries));
   }
 
   /** The same for a watch. */
   public static ApiServer startWatching(
       HttpSettings settings, Access access, Watch watch, Telemetry telemetry) {
     boolean exposed = settings.auth() == null && !settings.listen().isLoopback();
-    return listen(settings, WatchRoutes.of(exposed, access, watch, telemetry), telemetry);
+    Routes routes = WatchRoutes.of(exposed, access, watch, telemetry);
+    return new ApiServer(settings, telemetry, api -> api.destination.serve(routes));
   }
 
-  private static ApiServer listen(HttpSettings settings, Routes routes, Telemetry telemetry) {
-    ListenAddress listen = settings.listen();
-    InetSocketAddress address = requireUsable(settings);
-    HttpServerOptions options = serverOptions(settings.tls());
-    Vertx vertx = Vertx.vertx(vertxOptions());
+  private void listen(InetSocketAddress address) {
     HttpLimits limits = settings.limits();
-    // One thread, so that there is one large tree of JSON in memory at a time.
-    Workers parsers = new Workers("parsing", 1, 2 * limits.connections());
     Site site =
         new Site(
             new Gate(vertx, settings),
-            routes,
+            destination,
             Allowance.Supply.of(limits),
             parsers,
             limits.clientTimeout(),
@@ -94,22 +109,19 @@ public final class ApiServer implements AutoCloseable {
             how.accept(new Exchange(site, vertx.getOrCreateContext(), connection, http));
           }
         };
-    HttpServer server =
-        vertx
-            .createHttpServer(options)
-            .exceptionHandler(failedHandshake -> {})
-            .connectionHandler(connections::accept)
-            .requestHandler(http -> begin.accept(http, Exchange::serve))
-            .invalidRequestHandler(http -> begin.accept(http, Exchange::refuseUnreadable));
+    server
+        .exceptionHandler(failedHandshake -> {})
+        .connectionHandler(connections::accept)
+        .requestHandler(http -> begin.accept(http, Exchange::serve))
+        .invalidRequestHandler(http -> begin.accept(http, Exchange::refuseUnreadable));
     try {
       join(server.listen(SocketAddress.inetSocketAddress(address)));
     } catch (CompletionException e) {
       join(vertx.close());
-      throw cannotBind(listen, requireNonNull(e.getCause()));
+      throw cannotBind(settings.listen(), requireNonNull(e.getCause()));
     }
     vertx.setPeriodic(SWEEP.toMillis(), tick -> connections.sweep());
-    if (settings.tls() != null) {
-      CertificateRenewal renewal = new CertificateRenewal(vertx, server, settings.tls());
+    if (renewal != null) {
       vertx.setPeriodic(RENEWAL_CHECK.toMillis(), tick -> renewal.check());
     } else if (settings.auth() != null && !address.getAddress().isLoopbackAddress()) {
       System.getLogger(ApiServer.class.getName())
@@ -119,7 +131,26 @@ public final class ApiServer implements AutoCloseable {
     }
     // The JSON parser is slow to load. Here that delays neither the start nor the event loop.
     vertx.executeBlocking(() -> JsonReader.object(new byte[] {'{', '}'}), false);
-    return new ApiServer(vertx, server, parsers, settings);
+  }
+
+  /** Serves these from now on, in place of those of an earlier term. */
+  public void serve(Admission admission, Queries queries) {
+    BooleanSupplier isReady = () -> admission.isReady() || destination.forwarder() != null;
+    destination.serve(Routes.of(settings, admission, queries, telemetry, isReady));
+  }
+
+  /** Passes API calls on to that leader from now on; with null, to none. For one thread. */
+  public void forwardTo(@Nullable Leader leader) {
+    Forwarder current = destination.forwarder();
+    if (!Objects.equals(leader, current == null ? null : current.leader)) {
+      destination.forwardWith(
+          leader == null ? null : new Forwarder(vertx, leader, settings.limits()));
+    }
+  }
+
+  /** The certificate that it now presents, in PEM; null without TLS. */
+  public @Nullable String certificate() {
+    return renewal == null ? null : renewal.certificate();
   }
 
   /** Where the server is, with the port that it really has. */
@@ -187,7 +218,7 @@ public final class ApiServer implements AutoCloseable {
                 .setFileCachingEnabled(false));
   }
 
-  private static HttpServerOptions serverOptions(@Nullable TlsSettings tls) {
+  private static HttpServerOptions serverOptions(@Nullable PemKeyCertOptions identity) {
     HttpServerOptions options =
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
@@ -196,7 +227,7 @@ public final class ApiServer implements AutoCloseable {
             .setHandle100ContinueAutomatically(true)
             .setMaxInitialLineLength(Exchange.LONGEST_REQUEST_LINE)
             .setMaxHeaderSize(Exchange.LARGEST_HEADERS);
-    return tls == null ? options : options.setSsl(true).setKeyCertOptions(tls.load());
+    return identity == null ? options : options.setSsl(true).setKeyCertOptions(identity);
   }
 
   private static void join(Future<?> step) {

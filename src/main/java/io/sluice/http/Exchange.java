@@ -16,6 +16,7 @@ import io.sluice.service.Workers;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -92,12 +93,13 @@ final class Exchange {
     }
     try {
       RequestPath path = RequestPath.parse(Objects.requireNonNullElse(http.path(), ""));
-      if (identified.failed() && !site.routes().isPublic(method(), path)) {
+      Routes routes = site.destination().routes();
+      if (identified.failed() && !routes.isPublic(method(), path)) {
         responder.fail(identified.cause());
         return;
       }
       Principal caller = identified.otherwise(Principal.ANONYMOUS).result();
-      Route route = site.routes().find(method(), path);
+      Route route = routes.find(method(), path);
       Allowance allowance =
           new Allowance(site.supply(), caller, route.path().find("project", path), headBytes);
       responder.routed(route, allowance);
@@ -110,8 +112,14 @@ final class Exchange {
               site.parsers(),
               route.isPublic() ? RequestBody.LARGEST_WITHOUT_TOKEN : RequestBody.LARGEST)
           .read()
-          .map(body -> new Request(caller, route.path(), path, query, http.headers(), body))
-          .onComplete(request -> call(route, request, allowance), responder::fail);
+          .onComplete(
+              body ->
+                  call(
+                      route,
+                      new Request(caller, route.path(), path, query, http.headers(), body.fields()),
+                      body.sent(),
+                      allowance),
+              responder::fail);
     } catch (RuntimeException e) {
       responder.fail(e);
     }
@@ -131,10 +139,15 @@ final class Exchange {
     return sent.equals(HttpMethod.HEAD) ? HttpMethod.GET : sent;
   }
 
-  private void call(Route route, Request request, Allowance allowance) {
+  private void call(Route route, Request request, Buffer sent, Allowance allowance) {
     try {
       if (route.waits().test(request)) {
         allowance.requirePoll();
+      }
+      Forwarder forwarder = route.needsLeader() ? site.destination().forwarder() : null;
+      if (forwarder != null) {
+        forwarder.forward(http, sent, allowance).onComplete(this::respond);
+        return;
       }
       Answer<?> answer = route.endpoint().apply(request);
       if (answer.kind().isPoll()) {

@@ -37,6 +37,11 @@ public record ListenAddress(String host, int port) {
         Integer.parseInt(parts.group(3)));
   }
 
+  /** Without an IPv6 address's zone, which means nothing to another machine. */
+  public static ListenAddress of(InetAddress address, int port) {
+    return new ListenAddress(NetUtil.toAddressString(address), port);
+  }
+
   /** Whether the host is {@code localhost} or a loopback address. Looks up no name. */
   public boolean isLoopback() {
     return isLoopback(host);

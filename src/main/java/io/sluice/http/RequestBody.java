@@ -24,6 +24,9 @@ final class RequestBody {
   static final int LARGEST_WITHOUT_TOKEN = 1024;
   private static final int LARGEST_ON_EVENT_LOOP = 16 * 1024;
 
+  /** A body as it reads, and as it was sent. */
+  record Read(Fields fields, Buffer sent) {}
+
   private record Parsed(Fields fields, int bytes) {}
 
   private final HttpServerRequest http;
@@ -33,7 +36,7 @@ final class RequestBody {
   private final Workers parsers;
   private final int largest;
   // Neither is kept once the body is read, or a long poll would hold it for as long as it lasts.
-  private @Nullable Promise<Fields> outcome;
+  private @Nullable Promise<Read> outcome;
   private Buffer received = Buffer.buffer(0);
 
   RequestBody(
@@ -52,11 +55,11 @@ final class RequestBody {
   }
 
   /** Completes on the event loop. No body is an empty object. */
-  Future<Fields> read() {
+  Future<Read> read() {
     // The decoder has already refused a length that is not a number.
     String declared = http.getHeader(HttpHeaders.CONTENT_LENGTH);
     requireRoom(declared == null ? 0 : Long.parseLong(declared));
-    Promise<Fields> promise = Promise.promise();
+    Promise<Read> promise = Promise.promise();
     outcome = promise;
     http.handler(this::append)
         .exceptionHandler(broken -> settle(() -> Future.failedFuture(ApiError.malformed(broken))))
@@ -82,10 +85,11 @@ final class RequestBody {
   }
 
   private void settle(Supplier<Future<Fields>> result) {
-    Promise<Fields> promise = outcome;
+    Promise<Read> promise = outcome;
     if (promise != null) {
       outcome = null;
-      Future<Fields> body = result.get();
+      Buffer sent = received;
+      Future<Read> body = result.get().map(fields -> new Read(fields, sent));
       received = Buffer.buffer(0);
       body.onComplete(promise);
     }

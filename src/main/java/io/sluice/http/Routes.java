@@ -17,13 +17,18 @@ import io.sluice.service.Admission;
 import io.sluice.telemetry.Telemetry;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every route of the service. An API is added here, and nowhere else. */
 record Routes(List<Route> all) {
   static Routes of(
-      HttpSettings settings, Admission admission, Queries queries, Telemetry telemetry) {
+      HttpSettings settings,
+      Admission admission,
+      Queries queries,
+      Telemetry telemetry,
+      BooleanSupplier isReady) {
     // Routes are tried in order, so the busiest come first.
     return new Routes(
         Stream.of(
@@ -32,7 +37,7 @@ record Routes(List<Route> all) {
                 new PoolApi(admission, settings.defaultLocation()).routes(),
                 new ReservationApi(admission).routes(),
                 new AssignmentApi(admission).routes(),
-                new OperationsApi(admission::isReady, admission.access(), telemetry).routes(),
+                new OperationsApi(isReady, admission.access(), telemetry).routes(),
                 Discovery.routes(),
                 Pages.routes())
             .flatMap(List::stream)

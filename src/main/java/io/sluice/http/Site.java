@@ -7,7 +7,7 @@ import java.time.Duration;
 /** What all the requests to one server share. */
 record Site(
     Gate gate,
-    Routes routes,
+    Destination destination,
     Allowance.Supply supply,
     Workers parsers,
     Duration clientTimeout,

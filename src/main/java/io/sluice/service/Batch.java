@@ -42,6 +42,10 @@ final class Batch {
     return events.size() + answers.size() + (housekeeping ? 1 : 0);
   }
 
+  boolean hasAnswers() {
+    return !answers.isEmpty();
+  }
+
   void release() {
     answers.forEach(Answer::release);
   }

@@ -125,6 +125,9 @@ final class Committer {
       long began = System.nanoTime();
       store.commit(events, group.checkpoint);
       commitTook.accept(System.nanoTime() - began);
+    } else if (group.batches.stream().anyMatch(Batch::hasAnswers)) {
+      // A renewal or a reading stores nothing, but is just as false from a deposed leader.
+      store.confirmLead();
     }
     for (Batch batch : group.batches) {
       lastCommitted = batch.number;

@@ -14,7 +14,9 @@ final class Refusals {
   private Refusals() {}
 
   static Refusal starting() {
-    return new Refusal(Refusal.Kind.UNAVAILABLE, "The service is starting. Try again shortly.");
+    return new Refusal(
+        Refusal.Kind.UNAVAILABLE,
+        "The service is starting, or has no leader at the moment. Try again shortly.");
   }
 
   static Refusal historyUnreadable() {

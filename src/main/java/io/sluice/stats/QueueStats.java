@@ -62,6 +62,7 @@ public final class QueueStats {
     Census census = new Census(roster, state);
     return new Snapshot(
         state.now(),
+        new Snapshot.Instance(startedAt, false),
         startedAt,
         tickedAt,
         census.pools(state.slotsPerJob()),

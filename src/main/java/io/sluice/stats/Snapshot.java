@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The statistics at one moment, already folded. It never changes, so any thread may read it.
  *
+ * @param countedSince when the counters of the whole service began
  * @param tickedAt when the periodic pass last ran; 0 before the first
  * @param commits how long the store's commits took
  * @param coverage null unless it is a watch's, in which numbers may be {@link PoolStatus#UNKNOWN}
  */
 public record Snapshot(
     long at,
-    long startedAt,
+    Instance instance,
+    long countedSince,
     long tickedAt,
     List<Pool> pools,
     List<Project> projects,
@@ -31,6 +33,39 @@ public record Snapshot(
 
   /** Stands for everything that has no name of its own. No project, pool or region can have it. */
   public static final String OTHER = "_other";
+
+  /** The process that took the snapshot. */
+  public record Instance(long startedAt, boolean isStandby) {}
+
+  /** That of an instance that does not lead, and so knows of no queue. */
+  public static Snapshot ofStandby(long at, long startedAt) {
+    return new Snapshot(
+        at,
+        new Instance(startedAt, true),
+        startedAt,
+        0,
+        List.of(),
+        List.of(),
+        List.of(),
+        new Backend(0, 0, 0),
+        Distribution.ofCommitNanos(),
+        null);
+  }
+
+  /** For a process that is older than its statistics, since it took the lead later. */
+  public Snapshot ofProcessStartedAt(long startedAt) {
+    return new Snapshot(
+        at,
+        new Instance(startedAt, instance.isStandby),
+        countedSince,
+        tickedAt,
+        pools,
+        projects,
+        regions,
+        backend,
+        commits,
+        coverage);
+  }
 
   public enum PoolType {
     RESERVATION,

@@ -41,6 +41,7 @@ final class Unknowns {
     complete.forEach((id, is) -> coverage.add(new Coverage.Pool(id, is)));
     return new Snapshot(
         state.now(),
+        new Snapshot.Instance(startedAt, false),
         startedAt,
         UNKNOWN,
         pools,

@@ -15,11 +15,14 @@ interface Database extends AutoCloseable {
   /** The bytes that hold data, not counting freed space that will be used again. */
   long usedBytes(Session session) throws SQLException;
 
+  /** Deletes the finished jobs that meet the condition, after {@link #usedBytes}; says how many. */
+  int deleteFinished(Session session, String condition, Object... values) throws SQLException;
+
   long freeBytes() throws IOException;
 
   /** Names the database in a message. */
   String describe();
 
   @Override
-  void close() throws IOException;
+  void close();
 }

@@ -62,6 +62,8 @@ public final class Feed implements AutoCloseable {
   public record Pulled(long time, long oldest, double done) {}
 
   private static final int ROWS_PER_PULL = 122_880;
+  // Each may hold a megabyte of query text.
+  private static final int ROWS_AT_ONCE = 32;
   private static final String MORE = "labels, query, statement_type, submitted_reservation";
   private static final String FINISHED =
       "SELECT %s, %s, %s, %s, position FROM finished_jobs WHERE "
@@ -80,7 +82,7 @@ public final class Feed implements AutoCloseable {
   private QueueMoves moves = new QueueMoves();
 
   Feed(Connection connection) throws SQLException {
-    session = new Session(connection);
+    session = new Session(connection, ROWS_AT_ONCE);
     // The statements of a pull must all see the same commit.
     connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
   }
@@ -182,7 +184,7 @@ public final class Feed implements AutoCloseable {
   }
 
   @Override
-  public void close() throws SQLException {
+  public void close() {
     session.close();
   }
 }

@@ -7,12 +7,9 @@ import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobPage;
 import io.sluice.model.JobStatus;
-import io.sluice.model.Refusal;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,48 +18,50 @@ import java.util.function.Consumer;
 /** The store on a relational database, with one connection that writes and one that reads. */
 final class JdbcStore implements Store {
   private final Database database;
-  private final StoreSettings settings;
   private final Session writing;
-  private final Session reading;
   private final JobWriter jobs;
   private final CatalogLog catalog;
-  private final OldestJob oldestJob;
+  private final Retention retention;
+  private final long epoch;
+  private Session reading;
   private long commitNumber;
 
-  private JdbcStore(Database database, StoreSettings settings, Session writing, Session reading) {
+  private JdbcStore(Database database, StoreSettings settings, Session writing)
+      throws SQLException {
     this.database = database;
-    this.settings = settings;
     this.writing = writing;
-    this.reading = reading;
     jobs = new JobWriter(writing);
     catalog = new CatalogLog(writing);
-    oldestJob = new OldestJob(writing);
-    commitNumber =
+    retention = new Retention(database, settings, writing);
+    epoch =
         writing.transaction(
             "preparing its tables",
             () -> {
               Migrations.apply(writing, database);
-              // A write, so that a read-only store fails now and not at the first job.
-              writing.update("UPDATE checkpoint SET commit_number = commit_number + 1");
-              return writing.number("SELECT commit_number FROM checkpoint");
+              writing.update(
+                  "UPDATE checkpoint SET epoch = epoch + 1, commit_number = commit_number + 1");
+              commitNumber = writing.number("SELECT commit_number FROM checkpoint");
+              return writing.number("SELECT epoch FROM checkpoint");
             });
+    reading = new Session(database.connect());
   }
 
+  /** Takes over the database, and closes it even if it cannot be opened. */
   static Store open(Database database, StoreSettings settings) {
-    Deque<AutoCloseable> opened = new ArrayDeque<>(List.of(database));
     try {
       Session writing = new Session(database.connect());
-      opened.push(writing);
-      Session reading = new Session(database.connect());
-      opened.push(reading);
-      return new JdbcStore(database, settings, writing, reading);
-    } catch (SQLException | StoreException | Refusal e) {
-      closeAll(opened);
-      throw e instanceof Refusal refusal
-          ? refusal
-          : new Refusal(
-              Refusal.Kind.FAILED_PRECONDITION,
-              "Cannot open the store %s: %s".formatted(database.describe(), e.getMessage()));
+      try {
+        return new JdbcStore(database, settings, writing);
+      } catch (SQLException | RuntimeException e) {
+        writing.close();
+        throw e;
+      }
+    } catch (SQLException e) {
+      database.close();
+      throw new StoreException("connecting", e);
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
     }
   }
 
@@ -96,6 +95,8 @@ final class JdbcStore implements Store {
     writing.transaction(
         "noting the configured slots",
         () -> {
+          requireEpoch(
+              writing.update("UPDATE checkpoint SET epoch = epoch WHERE epoch = ?", epoch));
           slots.appendIfChanged(writing);
           return true;
         });
@@ -107,16 +108,36 @@ final class JdbcStore implements Store {
     writing.transaction(
         "committing",
         () -> {
+          // First, since it locks the row: a new leader raises the epoch before this or after all.
+          requireEpoch(
+              writing.update(
+                  "UPDATE checkpoint SET commit_number = ?, time = ?, last_sequence = ? WHERE epoch = ?",
+                  stamp.commitNumber,
+                  checkpoint.time(),
+                  checkpoint.lastSequence(),
+                  epoch));
           for (Event event : events) {
             write(event, stamp);
           }
           jobs.flush();
-          return writing.update(
-              "UPDATE checkpoint SET commit_number = ?, time = ?, last_sequence = ?",
-              stamp.commitNumber,
-              checkpoint.time(),
-              checkpoint.lastSequence());
+          return true;
         });
+  }
+
+  @Override
+  public void confirmLead() {
+    writing.transaction("confirming the lead", this::requireEpoch);
+  }
+
+  private boolean requireEpoch() throws SQLException {
+    requireEpoch(writing.number("SELECT count(*) FROM checkpoint WHERE epoch = ?", epoch));
+    return true;
+  }
+
+  private static void requireEpoch(long rowsAtOurEpoch) throws SQLException {
+    if (rowsAtOurEpoch == 0) {
+      throw new SQLException("another instance has taken the lead.");
+    }
   }
 
   private void write(Event event, Stamp stamp) throws SQLException {
@@ -133,20 +154,33 @@ final class JdbcStore implements Store {
 
   @Override
   public Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys) {
-    return reading.transaction(
-        "looking for a job", () -> new JobReader(reading).findFinished(keys));
+    return read("looking for a job", () -> new JobReader(reading).findFinished(keys));
   }
 
   @Override
   public Optional<JobDetails> details(Job job) {
-    return reading.transaction(
-        "reading a job", () -> Optional.ofNullable(new JobReader(reading).details(job)));
+    return read("reading a job", () -> Optional.ofNullable(new JobReader(reading).details(job)));
   }
 
   @Override
   public JobPage list(JobFilter filter, List<JobStatus> unfinished) {
-    return reading.transaction(
+    return read(
         "listing jobs", () -> new JobListing(new JobReader(reading), filter).page(unfinished));
+  }
+
+  /** This connection may be idle for days, so a firewall may have dropped it: try a new one. */
+  private <T> T read(String doing, Session.Work<T> work) {
+    try {
+      return reading.transaction(doing, work);
+    } catch (StoreException first) {
+      reading.close();
+      try {
+        reading = new Session(database.connect());
+      } catch (SQLException e) {
+        throw new StoreException(doing, e);
+      }
+      return reading.transaction(doing, work);
+    }
   }
 
   @Override
@@ -154,23 +188,9 @@ final class JdbcStore implements Store {
     return writing.transaction(
         "deleting old history",
         () -> {
-          long ageCutoff = now - settings.retention().toMillis();
-          boolean tooLarge = database.usedBytes(writing) > settings.maxBytes();
-          // Jobs end in the order of their positions, so the oldest are always at the front.
-          int deleted =
-              writing.update(
-                  "DELETE FROM finished_jobs WHERE ended_at < ? AND position IN"
-                      + " (SELECT position FROM finished_jobs ORDER BY position LIMIT ?)",
-                  tooLarge ? Job.NEVER : ageCutoff,
-                  mostJobs);
-          // The logs say who changed what, so size reaches them only once no job is left to go.
-          long logCutoff =
-              Math.min(
-                  tooLarge && deleted == 0 ? Job.NEVER : ageCutoff,
-                  oldestJob.createdNoEarlierThan(now));
-          deleted += catalog.prune(logCutoff, mostJobs);
-          deleted += QueueMoves.prune(writing, logCutoff, mostJobs);
-          return deleted >= mostJobs;
+          boolean more = retention.prune(now, mostJobs);
+          requireEpoch();
+          return more;
         });
   }
 
@@ -194,18 +214,8 @@ final class JdbcStore implements Store {
 
   @Override
   public void close() {
-    closeAll(List.of(reading, writing, database));
-  }
-
-  private static void closeAll(Collection<AutoCloseable> resources) {
-    for (AutoCloseable resource : resources) {
-      try {
-        resource.close();
-      } catch (Exception e) {
-        // Everything acknowledged is committed already, and the rest must still be closed.
-        System.getLogger(JdbcStore.class.getName())
-            .log(System.Logger.Level.WARNING, "The store did not close cleanly: " + e.getMessage());
-      }
-    }
+    reading.close();
+    writing.close();
+    database.close();
   }
 }

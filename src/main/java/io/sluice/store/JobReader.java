@@ -20,11 +20,15 @@ import io.sluice.model.TraceContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads jobs back. */
@@ -42,7 +46,12 @@ final class JobReader {
   private static final String FINISHED =
       "SELECT %s, %s, %s FROM finished_jobs WHERE ".formatted(FIXED, PROGRESS, ENDING);
   private static final String HAS_KEY = "id_key = ? AND project = ? AND job_id = ?";
-  private static final String FINISHED_BY_KEY = FINISHED + HAS_KEY;
+  // Together, since each statement is a round trip to PostgreSQL.
+  private static final int KEYS_AT_ONCE = 32;
+  private static final List<String> FINISHED_BY_KEYS =
+      IntStream.range(0, KEYS_AT_ONCE)
+          .mapToObj(more -> FINISHED + "id_key IN (?" + ", ?".repeat(more) + ")")
+          .toList();
   private static final String FINISHED_NEWEST_FIRST =
       FINISHED
           + "sequence > 0 AND project = ? AND created_at >= ? AND (created_at, sequence) < (?, ?)"
@@ -79,14 +88,21 @@ final class JobReader {
   }
 
   Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys) throws SQLException {
+    Set<JobKey> wanted = new HashSet<>(keys);
     Map<JobKey, JobStatus> found = new HashMap<>();
-    for (JobKey key : keys) {
+    Object[] idKeys = wanted.stream().map(IdKeys::of).distinct().toArray();
+    for (int from = 0; from < idKeys.length; from += KEYS_AT_ONCE) {
+      Object[] some =
+          Arrays.copyOfRange(idKeys, from, Math.min(idKeys.length, from + KEYS_AT_ONCE));
       session.query(
-          FINISHED_BY_KEY,
-          row -> found.put(key, finished(row)),
-          IdKeys.of(key),
-          key.project().id(),
-          key.id());
+          FINISHED_BY_KEYS.get(some.length - 1),
+          row -> {
+            JobStatus job = finished(row);
+            if (wanted.contains(job.job().key())) {
+              found.put(job.job().key(), job);
+            }
+          },
+          some);
     }
     return found;
   }

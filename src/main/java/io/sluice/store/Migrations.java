@@ -8,7 +8,7 @@ import java.sql.SQLException;
 
 /** Brings a store to this version's format. Each numbered script runs once, and is never edited. */
 final class Migrations {
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   private Migrations() {}
 

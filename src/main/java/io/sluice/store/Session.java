@@ -22,11 +22,21 @@ final class Session implements AutoCloseable {
     T run() throws SQLException, IOException;
   }
 
+  private static final int SMALL_ROWS_AT_ONCE = 2_000;
+
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
+  private final int rowsAtOnce;
+
   Session(Connection connection) {
+    this(connection, SMALL_ROWS_AT_ONCE);
+  }
+
+  /** Holds at most so many rows of a query in memory. */
+  Session(Connection connection, int rowsAtOnce) {
     this.connection = connection;
+    this.rowsAtOnce = rowsAtOnce;
   }
 
   <T> T transaction(String doing, Work<T> work) {
@@ -92,13 +102,20 @@ final class Session implements AutoCloseable {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
       statement = connection.prepareStatement(sql);
+      statement.setFetchSize(rowsAtOnce);
       statements.put(sql, statement);
     }
     return statement;
   }
 
   @Override
-  public void close() throws SQLException {
-    connection.close();
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      // Everything acknowledged is committed already, and the rest must still be closed.
+      System.getLogger(Session.class.getName())
+          .log(System.Logger.Level.WARNING, "The store did not close cleanly: " + e.getMessage());
+    }
   }
 }

@@ -26,12 +26,18 @@ public interface Store extends AutoCloseable {
   record Checkpoint(long time, long lastSequence) {}
 
   /**
-   * Opens the store, creating or migrating it as needed, and keeps other processes out.
+   * Opens the SQLite store of a data folder, creating or migrating it as needed, and keeps other
+   * processes out. A store on PostgreSQL is won in an {@link Election} instead.
    *
    * @throws Refusal if the folder is unusable, in use, or from a newer version
    */
   static Store open(StoreSettings settings) {
-    return JdbcStore.open(SqliteFolder.lock(settings.data()), settings);
+    Database database = new SqliteDatabase(DataFolder.lock(settings.data()));
+    try {
+      return JdbcStore.open(database, settings);
+    } catch (StoreException e) {
+      throw e.refusingToOpen(database.describe());
+    }
   }
 
   /** Whether the event changes what is stored. */
@@ -55,6 +61,9 @@ public interface Store extends AutoCloseable {
 
   /** Stores all of the events or none, and returns once they would survive a power cut. */
   void commit(List<Event> events, Checkpoint checkpoint);
+
+  /** Fails if another instance has taken the lead, as a commit would. */
+  void confirmLead();
 
   /** Those of the jobs that have finished and are still retained. */
   Map<JobKey, JobStatus> findFinished(Collection<JobKey> keys);

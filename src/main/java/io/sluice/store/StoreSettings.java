@@ -12,8 +12,4 @@ import java.time.Duration;
 public record StoreSettings(Path data, Duration retention, long maxBytes) {
   public static final Duration DEFAULT_RETENTION = Duration.ofDays(30);
   public static final long DEFAULT_MAX_BYTES = 10_000_000_000L;
-
-  public static StoreSettings defaultsIn(Path data) {
-    return new StoreSettings(data, DEFAULT_RETENTION, DEFAULT_MAX_BYTES);
-  }
 }

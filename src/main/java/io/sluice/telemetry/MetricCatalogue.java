@@ -45,10 +45,12 @@ final class MetricCatalogue {
           project -> List.of(project.region(), project.name()),
           Project::since);
   private static final Scope<Snapshot> SERVICE =
-      Scope.of(List.of(), List::of, snapshot -> List.of(), Snapshot::startedAt);
+      Scope.of(List.of(), List::of, snapshot -> List.of(), Snapshot::countedSince);
 
-  private static final Scope<Snapshot> ENGINE =
+  private static final Scope<Snapshot> SERVE =
       SERVICE.part(snapshot -> snapshot.coverage() == null ? snapshot : null);
+  private static final Scope<Snapshot> LEADER =
+      SERVE.part(snapshot -> snapshot.instance().isStandby() ? null : snapshot);
 
   private MetricCatalogue() {}
 
@@ -257,14 +259,19 @@ final class MetricCatalogue {
                 "start_timestamp_seconds",
                 SECONDS,
                 "When the process started.",
-                snapshot -> seconds(snapshot.startedAt())),
-        Table.of(ENGINE)
+                snapshot -> seconds(snapshot.instance().startedAt())),
+        Table.of(SERVE)
+            .gauge(
+                "leader",
+                NONE,
+                "1 on the instance that admits jobs; 0 on a standby.",
+                snapshot -> snapshot.instance().isStandby() ? 0 : 1),
+        Table.of(LEADER)
             .gauge(
                 "engine_tick_timestamp_seconds",
                 SECONDS,
                 "When the engine last completed its periodic pass.",
                 snapshot -> seconds(snapshot.tickedAt()))
-            .gauge("leader", NONE, "1 on the instance that admits jobs.", snapshot -> 1)
             .gauge(
                 "backend_concurrency_limit",
                 JOBS,

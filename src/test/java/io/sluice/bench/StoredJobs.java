@@ -12,8 +12,8 @@ import io.sluice.model.Principal;
 import io.sluice.model.Progress;
 import io.sluice.model.QueueTimeout;
 import io.sluice.store.Store;
-import io.sluice.store.StoreSettings;
 import io.sluice.testing.Fixtures;
+import io.sluice.testing.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class StoredJobs {
 
   /** Leases with a label that wait and run for 4 s together, a million a day until {@code end}. */
   static void write(Path data, int jobs, long end, Owners owners) {
-    try (Store store = Store.open(StoreSettings.defaultsIn(data))) {
+    try (Store store = Store.open(Stores.defaultsIn(data))) {
       List<Event> events = new ArrayList<>();
       for (int number = 1; number <= jobs; number++) {
         long createdAt = end - LIFE_MS - (jobs - number) * MILLIS_A_DAY / 1_000_000;

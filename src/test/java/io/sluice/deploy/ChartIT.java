@@ -38,6 +38,10 @@ class ChartIT {
           serviceMonitor: {interval: often}                                 | interval
           auth: {enabled: null}                                             | enabled
           replicaCount: 2                                                   | SQLite database on one volume
+          config: {store: {url: 'jdbc:postgresql://db/x', password: open}}  | password
+          config: {store: 'jdbc:postgresql://db/x?password=open'}           | store
+          config: {store: {url: 'jdbc:postgresql://db/x?password=open'}}    | url
+          {config: {store: x}, persistence: {existingClaim: mine}}          | pods use no volume
           {mode: watch, replicaCount: 2}                                    | count every job again
           ingress: {enabled: true}                                          | ingress.host is empty
           {auth: {enabled: false}, config: {auth: {bindings: []}}}          | auth.enabled is false
@@ -53,8 +57,30 @@ class ChartIT {
     Manifests release = helm.render("");
 
     assertThat(release.one("StatefulSet").at("/spec/replicas").asInt()).isOne();
+    assertThat(release.all("PodDisruptionBudget")).isEmpty();
     assertThat(release.pod().findValue("claimName"))
         .isEqualTo(release.one("PersistentVolumeClaim").at("/metadata/name"));
+  }
+
+  @Test
+  void replicasOnPostgresShareNoVolumeLeaveOneAtATimeAndReachEachOther() {
+    Manifests release =
+        helm.render(
+            """
+            replicaCount: 3
+            config: {store: "jdbc:postgresql://db/sluice"}
+            networkPolicy: {enabled: true, from: []}
+            """);
+    JsonNode ownPods = release.one("StatefulSet").at("/spec/selector");
+
+    assertThat(release.one("StatefulSet").at("/spec/replicas").asInt()).isEqualTo(3);
+    assertThat(release.all("PersistentVolumeClaim")).isEmpty();
+    assertThat(release.pod().findValues("claimName")).isEmpty();
+    assertThat(release.one("PodDisruptionBudget").at("/spec/maxUnavailable").asInt()).isOne();
+    assertThat(release.one("PodDisruptionBudget").at("/spec/selector")).isEqualTo(ownPods);
+    assertThat(release.one("NetworkPolicy").at("/spec/ingress/0/from/0/podSelector"))
+        .isEqualTo(ownPods);
+    assertThat(release.pod().findValue("labelSelector")).isEqualTo(ownPods);
   }
 
   @Test

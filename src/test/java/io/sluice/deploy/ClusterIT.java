@@ -92,6 +92,16 @@ class ClusterIT {
   }
 
   @Test
+  void anUpgradeTurnsOnePodIntoThreeOnPostgres() {
+    deploy("grown", "");
+
+    admit(deploy("grown", "{replicaCount: 3, config: {store: 'jdbc:postgresql://db/sluice'}}"))
+        .ok();
+
+    assertThat(cluster.objects("poddisruptionbudgets", "grown").objects()).hasSize(1);
+  }
+
+  @Test
   void uninstallingKeepsOnlyTheVolumeWhichTheNextInstallTakesOver() {
     JsonNode claim = deploy("again", "").one("PersistentVolumeClaim").at("/metadata/uid");
 

@@ -15,7 +15,11 @@ import java.util.stream.Collectors;
  * listens on a free port of loopback. A {@code watch} needs {@code watch.endpoint} and {@code
  * watch.tokenFile} among its values, or it would call Google.
  */
-public record Pod(Manifests release, Path home) {
+public record Pod(Manifests release, Path home, int port) {
+  public Pod(Manifests release, Path home) {
+    this(release, home, 0);
+  }
+
   /** Runs the built jar. */
   public ProcessBuilder command() {
     return command(SluiceJar.command().command());
@@ -44,13 +48,16 @@ public record Pod(Manifests release, Path home) {
         .container()
         .get("env")
         .valueStream()
-        .collect(
-            Collectors.toMap(
-                variable -> variable.get("name").asText(),
-                variable ->
-                    variable.has("value")
-                        ? variable.get("value").asText()
-                        : release.secret(variable.at("/valueFrom/secretKeyRef"))));
+        .collect(Collectors.toMap(variable -> variable.get("name").asText(), this::valueOf));
+  }
+
+  private String valueOf(JsonNode variable) {
+    if (variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("status.podIP")) {
+      return "127.0.0.1";
+    }
+    return variable.has("value")
+        ? variable.get("value").asText()
+        : release.secret(variable.at("/valueFrom/secretKeyRef"));
   }
 
   /** Where a path of the container is on this machine. */
@@ -61,7 +68,9 @@ public record Pod(Manifests release, Path home) {
   private String localize(String argument) {
     String[] option = argument.replace("$$", "$").split("=", 2);
     return switch (option[0]) {
-      case "--listen" -> "--listen=127.0.0.1:0";
+      case "--listen" -> "--listen=127.0.0.1:" + port;
+      case "--advertise" ->
+          argument.replace("$(POD_IP)", environment().get("POD_IP")).replace(":9470", ":" + port);
       case "--config", "--data" -> option[0] + "=" + local(option[1]);
       default -> String.join("=", option);
     };

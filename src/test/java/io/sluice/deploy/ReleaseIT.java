@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.access.TokenHash;
 import io.sluice.cli.config.Configuration;
 import io.sluice.testing.Child;
+import io.sluice.testing.Postgres;
 import io.sluice.testing.Programs;
 import io.sluice.testing.SluiceJar;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,6 +129,34 @@ class ReleaseIT {
     Configuration read = Configuration.read(file, new Pod(release, home).environment());
 
     assertThat(read.security().auth().oidc().audience()).isEqualTo(text);
+  }
+
+  @Test
+  void aReplicaPassesARequestOnWithItsToken() {
+    Postgres postgres = Postgres.shared();
+    String values =
+        """
+        replicaCount: 2
+        config: {store: {url: "%s", user: %s, password: {env: PASSWORD}}}
+        extraEnv: [{name: PASSWORD, value: %s}]
+        """;
+    Manifests release =
+        render(
+            values.formatted(
+                postgres.url(postgres.newDatabase()), Postgres.USER, Postgres.PASSWORD));
+    Function<String, SluiceJar> replica =
+        name ->
+            SluiceJar.start(
+                new Pod(release, home.resolve(name), Child.freePort()).command(entryPoint));
+
+    try (SluiceJar leader = replica.apply("first");
+        SluiceJar standby = replica.apply("second")) {
+      awaitProbes(release, standby);
+
+      assertThat(standby.child().output()).contains("the leader at " + leader.url().getAuthority());
+      assertThat(submit(standby, release.token("admin-token"))).isEqualTo(200);
+      assertThat(submit(standby, release.token("scrape-token"))).isEqualTo(403);
+    }
   }
 
   private Manifests render(String values) {

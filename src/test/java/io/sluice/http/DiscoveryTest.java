@@ -38,7 +38,8 @@ class DiscoveryTest {
                     Served.LOOPBACK,
                     served.embedded.service(),
                     served.embedded.queries(),
-                    served.telemetry)
+                    served.telemetry,
+                    () -> true)
                 .all()
                 .stream()
                 .filter(route -> route.path().toString().matches("/(v1|bigquery/v2)/.*"))

@@ -49,7 +49,8 @@ class OpenApiTest {
                 Served.LOOPBACK,
                 served.embedded.service(),
                 served.embedded.queries(),
-                served.telemetry)
+                served.telemetry,
+                () -> true)
             .all();
     // Answers may gain fields, so the file leaves objects open. Here none may go undescribed.
     objectSchemas(spec)

@@ -71,7 +71,8 @@ class RolesTest {
             Served.LOOPBACK,
             served.embedded.service(),
             served.embedded.queries(),
-            served.telemetry);
+            served.telemetry,
+            () -> true);
 
     assertThat(ROLES.values()).containsExactlyInAnyOrderElementsOf(Roles.PREDEFINED.keySet());
     assertThat(routes.all())

@@ -14,12 +14,12 @@ import io.sluice.telemetry.Telemetry;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.EmbeddedService;
+import io.sluice.testing.Folders;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +29,6 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -80,11 +79,7 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
     servers.forEach(ApiServer::close);
     telemetry.close();
     ROOT_LOG.removeHandler(errors);
-    try (Stream<Path> files = Files.walk(data)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Folders.delete(data);
     assertThat(errors.lines).as("errors in the log").isEmpty();
   }
 

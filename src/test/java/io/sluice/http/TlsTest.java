@@ -31,7 +31,7 @@ class TlsTest {
               .requestHandler(http -> http.response().end())
               .listen(0, "127.0.0.1")
               .await();
-      CertificateRenewal renewal = new CertificateRenewal(vertx, server, files);
+      CertificateRenewal renewal = new CertificateRenewal(vertx, server, files, files.load());
 
       Files.copy(renewed.certificate(), files.certificate(), StandardCopyOption.REPLACE_EXISTING);
       assertThatThrownBy(() -> renewal.check().await()).hasMessageContaining("Cannot serve TLS");
@@ -40,6 +40,7 @@ class TlsTest {
       Files.copy(renewed.key(), files.key(), StandardCopyOption.REPLACE_EXISTING);
       assertThat(renewal.check().await()).isTrue();
       shakeHands(server, renewed.certificate());
+      assertThat(renewed.certificate()).content().startsWith(renewal.certificate());
       assertThatThrownBy(() -> shakeHands(server, old)).isInstanceOf(SSLHandshakeException.class);
     } finally {
       vertx.close().await();

@@ -28,11 +28,10 @@ import io.sluice.model.RegionalProject;
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlValue;
 import io.sluice.model.TableId;
-import io.sluice.store.Store;
-import io.sluice.store.StoreSettings;
 import io.sluice.testing.EmbeddedService;
 import io.sluice.testing.Fixtures;
 import io.sluice.testing.ManualTime;
+import io.sluice.testing.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -103,7 +102,7 @@ class QueryServiceTest {
         new EmbeddedService(
             data,
             EmbeddedService.DEFAULTS,
-            () -> Store.open(StoreSettings.defaultsIn(data)),
+            () -> Stores.open(data),
             results -> new ObedientBackend());
   }
 

@@ -11,8 +11,8 @@ import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.Progress;
 import io.sluice.store.Store;
-import io.sluice.store.StoreSettings;
 import io.sluice.testing.EmbeddedService;
+import io.sluice.testing.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -87,7 +87,7 @@ abstract class ServiceFixture {
   }
 
   private Store watchedStore() {
-    Store real = Store.open(StoreSettings.defaultsIn(data));
+    Store real = Stores.open(data);
     return (Store)
         java.lang.reflect.Proxy.newProxyInstance(
             Store.class.getClassLoader(),

@@ -36,11 +36,9 @@ import io.sluice.model.ReservationSettings;
 import io.sluice.model.Resource;
 import io.sluice.model.TimeoutOption;
 import io.sluice.model.TraceContext;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.sluice.testing.Stores;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -49,26 +47,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-class StoreTest {
+/** What holds on every database. */
+abstract class StoreTest {
   private static final long DAY = Duration.ofDays(1).toMillis();
   private static final Placement PROD = new Placement(reservation("prod"), 7);
   private static final Store.Checkpoint CHECKPOINT = new Store.Checkpoint(1234, 56);
 
   @TempDir Path data;
-  private Store store;
+  Store store;
   private long sequence;
 
   @BeforeEach
   void open() {
-    store = Store.open(StoreSettings.defaultsIn(data));
+    store = Stores.open(data);
   }
 
   @AfterEach
@@ -168,7 +167,9 @@ class StoreTest {
         new Event.QueueTimeoutChanged(50, ME, option, QueueTimeout.NO_QUEUEING),
         new Event.QueueTimeoutChanged(50, ME, cleared, new QueueTimeout(5)),
         new Event.QueueTimeoutChanged(60, ME, cleared, null));
-    assertThat(rows("SELECT changed_at, changed_by, action FROM reservation_changes"))
+    assertThat(
+            rows(
+                "SELECT changed_at, changed_by, action FROM reservation_changes ORDER BY position"))
         .containsExactly("10 configuration CREATE", "20 me@example.com UPDATE");
 
     store.prune(100 * DAY, 1000);
@@ -219,9 +220,9 @@ class StoreTest {
   }
 
   @Test
-  void pastItsSizeTheStoreDropsTheOldestJobsAndStopsGrowing() throws IOException {
+  void pastItsSizeTheStoreDropsTheOldestJobsAndStopsGrowing() throws Exception {
     store.close();
-    store = Store.open(new StoreSettings(data, Duration.ofDays(30), 500_000));
+    store = Stores.open(new StoreSettings(data, Duration.ofDays(30), 500_000));
     List<JobKey> first = finish(500, 1);
     List<JobKey> last = first;
     for (int round = 0; round < 30; round++) {
@@ -232,8 +233,11 @@ class StoreTest {
     assertThat(store.findFinished(first)).isEmpty();
     assertThat(store.findFinished(last)).hasSize(500);
     store.close();
-    assertThat(Files.size(data.resolve("sluice.db"))).isBetween(400_000L, 800_000L);
+    assertThat(storedBytes()).isBetween(400_000L, 800_000L);
   }
+
+  /** What the closed store takes, measured behind its back. */
+  abstract long storedBytes() throws Exception;
 
   @Test
   void aFailedCommitStoresNothing() {
@@ -250,44 +254,54 @@ class StoreTest {
 
   @Test
   void aFolderInUseIsRefused() {
-    assertThatThrownBy(() -> Store.open(StoreSettings.defaultsIn(data)))
+    assertThatThrownBy(() -> Stores.open(data))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining(data + " is in use by another Sluice process");
   }
 
   @Test
-  void aStoreFromANewerVersionIsRefusedAndLeftAlone() throws Exception {
+  void aStoreFromANewerVersionIsRefused() throws SQLException {
     store.close();
     rows("INSERT INTO formats VALUES (99) RETURNING format");
-    byte[] before = Files.readAllBytes(data.resolve("sluice.db"));
 
     assertThatThrownBy(this::open)
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("newer version of Sluice (format 99");
-    assertThat(data.resolve("sluice.db")).hasBinaryContent(before);
+    assertThat(rows("SELECT epoch FROM checkpoint")).containsExactly("1");
   }
 
   @Test
-  void aFileThatIsNoDatabaseIsRefusedAndLeftAlone() throws IOException {
-    store.close();
-    String notes = "Somebody's notes. ".repeat(100);
-    Files.writeString(data.resolve("sluice.db"), notes);
+  void onceTheEpochHasMovedOnNothingIsStoredDeletedOrConfirmed() throws SQLException {
+    List<JobKey> old = finish(1, 0);
+    store.confirmLead();
+    rows("UPDATE checkpoint SET epoch = epoch + 1 RETURNING epoch");
 
-    assertThatThrownBy(this::open)
-        .isInstanceOf(Refusal.class)
-        .hasMessageContaining("not a database");
-    assertThat(data.resolve("sluice.db")).hasContent(notes);
+    assertThat(
+            List.<ThrowingCallable>of(
+                store::confirmLead,
+                () -> commit(submitted(waiting("alpha/late", PROD))),
+                () -> store.prune(100 * DAY, 1000),
+                () -> store.startWith(new SlotSettings(1, 2, 3))))
+        .allSatisfy(
+            call ->
+                assertThatThrownBy(call)
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContaining("another instance has taken the lead"));
+    assertThat(unfinishedAfterReopening()).isEmpty();
+    assertThat(store.findFinished(old)).containsOnlyKeys(old);
+    assertThat(rows("SELECT count(*) FROM slot_changes")).containsExactly("0");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"with space", "what?journal_mode=off", "100%25", "#1"})
-  void anyFolderNameWorks(String name) {
-    Store.open(StoreSettings.defaultsIn(data.resolve(name))).close();
+  @Test
+  void manyJobsAreFoundAtOnceAmongManyThatDoNotExist() {
+    List<JobKey> finished = finish(70, 0);
+    List<JobKey> asked = new ArrayList<>(finished);
+    IntStream.range(0, 70).forEach(number -> asked.add(key("alpha/none" + number)));
 
-    assertThat(data.resolve(name).resolve("sluice.db")).isNotEmptyFile();
+    assertThat(store.findFinished(asked)).containsOnlyKeys(finished);
   }
 
-  private void commit(Event... events) {
+  void commit(Event... events) {
     store.commit(List.of(events), CHECKPOINT);
   }
 
@@ -299,7 +313,7 @@ class StoreTest {
     return jobs;
   }
 
-  private List<JobKey> finish(int count, long at) {
+  List<JobKey> finish(int count, long at) {
     List<JobStatus> jobs =
         Stream.generate(() -> waiting("alpha/j" + sequence, PROD)).limit(count).toList();
     commit(
@@ -335,10 +349,9 @@ class StoreTest {
         Assignment.JobType.QUERY);
   }
 
-  private List<String> rows(String sql) throws SQLException {
+  List<String> rows(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (Connection connection =
-            DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db"));
+    try (Connection connection = Stores.connect(data);
         Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       while (result.next()) {

@@ -18,7 +18,6 @@ import io.sluice.service.Declarations;
 import io.sluice.service.ServiceSettings;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.Store;
-import io.sluice.store.StoreSettings;
 import io.sluice.views.ViewSettings;
 import io.sluice.views.Views;
 import java.nio.file.Path;
@@ -50,7 +49,7 @@ public final class EmbeddedService implements AutoCloseable {
   }
 
   public EmbeddedService(Path data, ServiceSettings settings) {
-    this(data, settings, () -> Store.open(StoreSettings.defaultsIn(data)));
+    this(data, settings, () -> Stores.open(data));
   }
 
   public EmbeddedService(Path data, ServiceSettings settings, Supplier<Store> stores) {

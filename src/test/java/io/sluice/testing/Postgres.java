@@ -160,6 +160,6 @@ public final class Postgres implements AutoCloseable {
   @Override
   public void close() {
     crash();
-    org.assertj.core.util.Files.delete(home.toFile());
+    Folders.delete(home);
   }
 }

@@ -8,9 +8,9 @@ import io.sluice.model.JobKey;
 import io.sluice.model.JobRecord;
 import io.sluice.model.QuerySpec;
 import io.sluice.query.Queries;
-import io.sluice.store.Store;
 import io.sluice.store.StoreSettings;
 import io.sluice.testing.EmbeddedService;
+import io.sluice.testing.Stores;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -120,7 +120,7 @@ class HistoryTest {
     StoreSettings brief =
         new StoreSettings(data, Duration.ofHours(1), StoreSettings.DEFAULT_MAX_BYTES);
     try (Scene scene =
-        new Scene(new EmbeddedService(data, Scene.SETTINGS, () -> Store.open(brief)))) {
+        new Scene(new EmbeddedService(data, Scene.SETTINGS, () -> Stores.open(brief)))) {
       scene.lease("my-proj/old");
       scene.finish("my-proj/old");
       scene.lease("my-proj/unseen");

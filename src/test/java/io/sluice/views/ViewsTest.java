@@ -15,7 +15,7 @@ import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
 import io.sluice.store.Feed;
 import io.sluice.store.Store;
-import io.sluice.store.StoreSettings;
+import io.sluice.testing.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -156,7 +156,7 @@ class ViewsTest {
   }
 
   private Views views(ViewSettings.Limits limits, Runnable beforeFeed) {
-    Store store = own(Store.open(StoreSettings.defaultsIn(data)));
+    Store store = own(Stores.open(data));
     Results results = own(Results.open(data, InstantSource.system(), Results.Limits.DEFAULT));
     Supplier<Feed> feeds =
         () -> {

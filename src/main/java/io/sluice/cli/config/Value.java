@@ -61,6 +61,10 @@ record Value(Source source, String key, int line, @Nullable Node node) {
     return blame(() -> parser.apply(text));
   }
 
+  boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
   /** Whether the file has only a variable's name here. */
   boolean isVariable() {
     return node instanceof ScalarNode scalar && scalar.getValue().strip().matches("\\$\\{\\w+}");

@@ -31,7 +31,7 @@ public final class OperationsApi {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/metrics", this::metrics),
+        Route.get("/metrics", this::metrics).ofEachInstance(),
         Route.get("/healthz", request -> ok()).withoutToken(),
         Route.get("/readyz", request -> ready()).withoutToken());
   }
@@ -48,7 +48,8 @@ public final class OperationsApi {
 
   private Answer<Reply> ready() {
     if (!isReady.getAsBoolean()) {
-      throw new Refusal(Refusal.Kind.UNAVAILABLE, "The service is starting or stopping.");
+      throw new Refusal(
+          Refusal.Kind.UNAVAILABLE, "The service is starting or stopping, or has no leader.");
     }
     return ok();
   }

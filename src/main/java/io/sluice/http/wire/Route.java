@@ -12,11 +12,19 @@ public record Route(
     HttpMethod method,
     PathTemplate path,
     Function<Request, Answer<?>> endpoint,
-    boolean isPublic,
+    Reach reach,
     Predicate<Request> waits) {
 
+  /** Whose answer it is. */
+  public enum Reach {
+    /** The same for everyone, so it needs no token. */
+    PUBLIC,
+    INSTANCE,
+    LEADER
+  }
+
   private Route(HttpMethod method, String path, Function<Request, Answer<?>> endpoint) {
-    this(method, new PathTemplate(path), endpoint, false, request -> false);
+    this(method, new PathTemplate(path), endpoint, Reach.LEADER, request -> false);
   }
 
   public static Route get(String path, Function<Request, Answer<?>> endpoint) {
@@ -37,11 +45,24 @@ public record Route(
 
   /** Needs no token, and so must give everyone the same answer. */
   public Route withoutToken() {
-    return new Route(method, path, endpoint, true, waits);
+    return new Route(method, path, endpoint, Reach.PUBLIC, waits);
+  }
+
+  /** Tells of the instance that is asked, so a standby answers it too. */
+  public Route ofEachInstance() {
+    return new Route(method, path, endpoint, Reach.INSTANCE, waits);
+  }
+
+  public boolean isPublic() {
+    return reach == Reach.PUBLIC;
+  }
+
+  public boolean needsLeader() {
+    return reach == Reach.LEADER;
   }
 
   /** Such requests count against the bounds on long polls. */
   public Route waitingWhen(Predicate<Request> test) {
-    return new Route(method, path, endpoint, isPublic, test);
+    return new Route(method, path, endpoint, reach, test);
   }
 }

@@ -23,6 +23,7 @@ import io.sluice.model.TimeoutOption;
 import io.sluice.service.Declarations;
 import io.sluice.service.Declarations.DeclaredReservation;
 import io.sluice.stats.StatsSettings;
+import io.sluice.store.PostgresSettings;
 import io.sluice.store.StoreSettings;
 import io.sluice.watch.WatchSettings;
 import java.io.IOException;
@@ -95,6 +96,7 @@ class ConfigurationTest {
                 ListenAddress.parse("127.0.0.1:8000"),
                 eu,
                 new StoreSettings(folder.resolve("state"), Duration.ofDays(7), 2_000_000_000L),
+                null,
                 new EngineSettings(
                     100,
                     1200,
@@ -132,6 +134,7 @@ class ConfigurationTest {
                 ListenAddress.DEFAULT,
                 Location.US,
                 new StoreSettings(Path.of("sluice-data"), Duration.ofDays(30), 10_000_000_000L),
+                null,
                 EngineSettings.DEFAULTS,
                 StatsSettings.DEFAULTS,
                 BackendSettings.Embedded.defaults(),
@@ -174,6 +177,37 @@ class ConfigurationTest {
 
     assertThat(configuration.declarations().reservations().get(1).assignees())
         .containsExactly(new ProjectId("alpha"));
+  }
+
+  @Test
+  void theStoreIsAUrlOrAMapping() throws IOException {
+    String url = "jdbc:postgresql://a:5433,[::1]/sluice?sslmode=verify-full&password=p%40ss";
+
+    assertThat(read("store: " + url).postgres())
+        .isEqualTo(new PostgresSettings(url, null, null, Duration.ofSeconds(3)))
+        .hasToString("jdbc:postgresql://a:5433,[::1]/sluice");
+    assertThat(
+            read(
+                    "store: {url: \"%s\", user: me, password: \"${P}\", leader_timeout: 10s}"
+                        .formatted(url),
+                    Map.of("P", "a&b%"))
+                .postgres())
+        .isEqualTo(new PostgresSettings(url, "me", "a&b%", Duration.ofSeconds(10)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "postgres://me:s3cret@db/sluice",
+        "jdbc:postgresql://me:s3cret@db/sluice",
+        "jdbc:postgresql://db?password=s3cret",
+        "jdbc:postgresql://db/sluice&password=s3cret",
+        "jdbc:postgresql://db/sluice?password=s3cret%"
+      })
+  void aMalformedStoreUrlIsRefusedWithoutItsPassword(String url) {
+    assertThatThrownBy(() -> read("store: " + url))
+        .hasMessageContaining("Invalid store URL")
+        .hasMessageNotContaining("s3cret");
   }
 
   @Test
@@ -265,7 +299,12 @@ class ConfigurationTest {
             "queue_timeouts:\n- {resource: projects/p, batch_ms: 1}\n- {resource: projects/p, batch_ms: 2}",
             "line 3, queue_timeouts[1].batch_ms",
             "appears twice"),
-        fault("store: jdbc:postgresql://db/sluice", "line 1, store", "does not support"),
+        fault("store: jdbc:sqlite:x.db", "line 1, store", "For SQLite, leave the store out"),
+        fault("store: {user: me}", "line 1, store", "url is missing"),
+        fault(
+            "store:\n  url: jdbc:postgresql://db/x\n  leader_timeout: 10ms",
+            "line 3, store.leader_timeout",
+            "between 1 and"),
         fault(
             "backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),

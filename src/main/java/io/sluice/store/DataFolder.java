@@ -2,6 +2,7 @@ package io.sluice.store;
 
 import io.sluice.model.Refusal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
@@ -11,27 +12,21 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.sql.Connection;
-import java.sql.SQLException;
-import org.sqlite.SQLiteConfig;
 
-/** An SQLite database in a data folder, which a file lock keeps to one process. */
-final class SqliteFolder implements Database {
-  private static final int WAL_KEPT_BYTES = 32 << 20;
-
-  private final Path folder;
+/** The data folder, which a file lock keeps to one process. */
+final class DataFolder implements AutoCloseable {
+  private final Path path;
   private final FileChannel lock;
-
   // Found once, since finding it takes a file descriptor, and under load there may be none.
   private final FileStore disk;
 
-  private SqliteFolder(Path folder, FileChannel lock, FileStore disk) {
-    this.disk = disk;
-    this.folder = folder;
+  private DataFolder(Path path, FileChannel lock, FileStore disk) {
+    this.path = path;
     this.lock = lock;
+    this.disk = disk;
   }
 
-  static SqliteFolder lock(Path data) {
+  static DataFolder lock(Path data) {
     Path folder = data.toAbsolutePath().normalize();
     try {
       Files.createDirectories(folder);
@@ -46,7 +41,7 @@ final class SqliteFolder implements Database {
             "The data folder %s is in use by another Sluice process. Stop it, or choose another folder with --data."
                 .formatted(folder));
       }
-      return new SqliteFolder(folder, channel, disk);
+      return new DataFolder(folder, channel, disk);
     } catch (IOException e) {
       throw new Refusal(
           Refusal.Kind.FAILED_PRECONDITION,
@@ -76,49 +71,20 @@ final class SqliteFolder implements Database {
         : e.toString();
   }
 
-  @Override
-  public Connection connect() throws SQLException {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    // On macOS a plain fsync does not reach the disk.
-    config.enableFullSync(true);
-    config.setJournalSizeLimit(WAL_KEPT_BYTES);
-    config.setGetGeneratedKeys(false);
-    // As a URI, so that a question mark in the folder's name is not read as an option.
-    Connection connection = config.createConnection("jdbc:sqlite:" + file().toUri());
-    connection.setAutoCommit(false);
-    return connection;
+  Path sqliteFile() {
+    return path.resolve("sluice.db");
   }
 
-  @Override
-  public String rowKeyType() {
-    return "INTEGER";
-  }
-
-  @Override
-  public long usedBytes(Session session) throws SQLException {
-    return session.number(
-        "SELECT (page_count - freelist_count) * page_size"
-            + " FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
-  }
-
-  @Override
-  public long freeBytes() throws IOException {
+  long freeBytes() throws IOException {
     return disk.getUsableSpace();
   }
 
   @Override
-  public String describe() {
-    return file().toString();
-  }
-
-  private Path file() {
-    return folder.resolve("sluice.db");
-  }
-
-  @Override
-  public void close() throws IOException {
-    lock.close();
+  public void close() {
+    try {
+      lock.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
