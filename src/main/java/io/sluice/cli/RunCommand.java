@@ -112,7 +112,7 @@ final class RunCommand implements Callable<Integer> {
                   server,
                   variable("SLUICE_TOKEN"),
                   authorities == null ? null : Authorities.trusting(Path.of(authorities))),
-              new Run.Plan(request(), jobId != null, maxWait, command),
+              new Run.Plan(request(), maxWait, command),
               spec.commandLine().getErr());
     } catch (Refusal refusal) {
       throw new ParameterException(spec.commandLine(), refusal.getMessage());

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
 final class LeaseClient {
   private final Endpoint service;
   private final Duration patience;
+  private final String requestId = LeaseRequest.newId();
 
   LeaseClient(Endpoint service, Duration patience) {
     this.service = service;
     this.patience = patience;
   }
 
+  /** Safe to repeat: the service knows this client's own earlier try by its request id. */
   Lease submit(LeaseRequest request) throws IOException, Declined {
-    return call(leases(request.key()), LeaseJson.submission(request), Duration.ZERO);
+    return call(leases(request.key()), LeaseJson.submission(request, requestId), Duration.ZERO);
   }
 
   /** Answers once the lease is no longer PENDING, or after {@code wait}. */

@@ -18,11 +18,12 @@ final class LeaseJson {
 
   private LeaseJson() {}
 
-  static byte[] submission(LeaseRequest request) throws IOException {
+  static byte[] submission(LeaseRequest request, String requestId) throws IOException {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(body)) {
       json.writeStartObject();
       json.writeStringField("jobId", request.key().id());
+      json.writeStringField("requestId", requestId);
       if (request.location() != null) {
         json.writeStringField("location", request.location().name());
       }
@@ -82,7 +83,7 @@ final class LeaseJson {
     if (error == null) {
       throw new IOException(foreign);
     }
-    throw new Declined(status, error);
+    throw new Declined(error);
   }
 
   /** Empty for a body that is not JSON. */

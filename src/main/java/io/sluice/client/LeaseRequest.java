@@ -25,10 +25,15 @@ public record LeaseRequest(
     Duration jobTimeout,
     Labels labels) {
 
-  /** An id that no other client picks. It starts with the time, which the store indexes cheaply. */
   public static JobKey newKey(ProjectId project) {
+    return new JobKey(project, newId());
+  }
+
+  /** An id that no other client picks. It starts with the time, which the store indexes cheaply. */
+  static String newId() {
+
     // Processes that start together seed their generators from much the same time.
     long bits = ThreadLocalRandom.current().nextLong() ^ ProcessHandle.current().pid();
-    return new JobKey(project, GeneratedIds.of(System.currentTimeMillis(), bits));
+    return GeneratedIds.of(System.currentTimeMillis(), bits);
   }
 }

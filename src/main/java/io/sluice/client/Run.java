@@ -20,13 +20,8 @@ public final class Run {
   /** EX_TEMPFAIL of sysexits.h. */
   private static final int NO_TURN = 75;
 
-  /**
-   * What to run, and as which job.
-   *
-   * @param userChoseId a job of that id that exists already may then be somebody else's
-   */
-  public record Plan(
-      LeaseRequest request, boolean userChoseId, Duration maxWait, List<String> command) {}
+  /** What to run, and as which job. */
+  public record Plan(LeaseRequest request, Duration maxWait, List<String> command) {}
 
   /** How the command ended; without a failure, it succeeded. */
   private record Outcome(int status, @Nullable String failure) {}

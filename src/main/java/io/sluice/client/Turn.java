@@ -62,7 +62,8 @@ final class Turn {
         Deadline trusted = Deadline.in(pace.trust());
         // A process that was suspended may read an answer long after the lease has expired.
         Deadline stale = Deadline.in(pace.trust().dividedBy(2));
-        Lease lease = holdsLease ? poll() : submit();
+        Lease lease = holdsLease ? poll() : api.submit(plan.request());
+        holdsLease = true;
         addressIsRight = true;
         outageEnds = null;
         requireWanted(lease);
@@ -100,21 +101,6 @@ final class Turn {
     requireTimeLeft(" " + trouble);
     notices.status(trouble + " Trying again.");
     requireNo(signals.poll(Pace.RETRY.toMillis(), TimeUnit.MILLISECONDS));
-  }
-
-  private Lease submit() throws IOException, Declined {
-    try {
-      Lease lease = api.submit(plan.request());
-      holdsLease = true;
-      return lease;
-    } catch (Declined e) {
-      if (!e.isDuplicate() || plan.userChoseId()) {
-        throw e;
-      }
-      // Nobody else knows this id, so an earlier try got through and only its answer was lost.
-      holdsLease = true;
-      return api.renew(key, Duration.ZERO);
-    }
   }
 
   /** Polls on another thread, since a blocked socket would not notice a signal. */

@@ -20,4 +20,8 @@ public record JobDetails(Labels labels, @Nullable String requestId, @Nullable Qu
       Checks.storable("requestId", requestId, 128);
     }
   }
+
+  public JobDetails withRequestId(@Nullable String id) {
+    return id == null ? this : new JobDetails(labels, id, query);
+  }
 }

@@ -6,6 +6,8 @@ import io.sluice.model.Command;
 import io.sluice.model.Event;
 import io.sluice.model.JobError;
 import io.sluice.model.JobKey;
+import io.sluice.model.JobRecord;
+import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.PoolId;
 import io.sluice.model.PoolStatus;
@@ -36,6 +38,9 @@ public interface Admission {
   CompletableFuture<JobView> submit(Principal by, Command.Submit submit, long waitMs);
 
   CompletableFuture<JobView> job(Principal by, JobKey key);
+
+  /** Adds what only the store keeps. */
+  CompletableFuture<JobRecord> withDetails(JobStatus status);
 
   /**
    * Renews a lease, and answers once it is no longer PENDING or {@code waitMs} has passed. Cancel

@@ -6,7 +6,6 @@ import io.sluice.model.JobError;
 import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobPage;
-import io.sluice.model.JobRecord;
 import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.Principal;
@@ -43,9 +42,6 @@ public interface QueryAdmission extends Admission {
 
   /** Answers once the job is DONE or {@code waitMs} has passed. It renews no lease. */
   CompletableFuture<JobView> awaitEnd(Principal by, JobKey key, long waitMs);
-
-  /** Adds what only the store keeps. */
-  CompletableFuture<JobRecord> withDetails(JobStatus status);
 
   CompletableFuture<JobPage> list(Principal by, JobFilter filter);
 

@@ -182,6 +182,10 @@ components:
       additionalProperties: false
       properties:
         jobId: {$ref: "#/components/schemas/JobId"}
+        requestId:
+          type: string
+          description: With a jobId. A submission that repeats both is answered as a renewal, not with 409.
+          maxLength: 128
         location: {type: string, description: The service's default location if absent.}
         priority: {$ref: "#/components/schemas/Priority", default: INTERACTIVE}
         ttlMs:

@@ -50,6 +50,7 @@ class RunTest {
   private final Queue<Reply> script = new ConcurrentLinkedQueue<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<Integer> clientPorts = new CopyOnWriteArrayList<>();
+  private final List<String> bodies = new CopyOnWriteArrayList<>();
   private final StringWriter err = new StringWriter();
   private HttpServer server;
   private int port;
@@ -77,6 +78,7 @@ class RunTest {
     requests.add(path.substring(path.lastIndexOf('/') + 1));
     authorization = exchange.getRequestHeaders().getFirst("Authorization");
     Reply reply = Objects.requireNonNullElse(script.poll(), RUNNING);
+    bodies.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
     clientPorts.add(exchange.getRemoteAddress().getPort());
     if (script.isEmpty()) {
       Files.write(folder.resolve("ran.played"), new byte[0]);
@@ -93,7 +95,7 @@ class RunTest {
     exchange.close();
   }
 
-  private int run(boolean userChoseId, Reply... replies) throws InterruptedException {
+  private int run(Reply... replies) throws InterruptedException {
     script.addAll(List.of(replies));
     LeaseRequest request =
         new LeaseRequest(
@@ -105,10 +107,7 @@ class RunTest {
             Labels.NONE);
     Run.Plan plan =
         new Run.Plan(
-            request,
-            userChoseId,
-            Duration.ofMinutes(1),
-            List.of("sh", "-c", command, ran().toString()));
+            request, Duration.ofMinutes(1), List.of("sh", "-c", command, ran().toString()));
     Endpoint service = new Endpoint("http://127.0.0.1:" + port + "/", "s3cret", null);
     return new Run(service, plan, new PrintWriter(err)).underLease();
   }
@@ -118,16 +117,17 @@ class RunTest {
   }
 
   @Test
-  void aSubmissionWhoseAnswerWasLostIsTakenUpAgain() throws InterruptedException {
-    assertThat(run(false, LOST, DUPLICATE)).isZero();
+  void aSubmissionWhoseAnswerWasLostIsRepeatedUnderTheSameIds() throws InterruptedException {
+    assertThat(run(LOST)).isZero();
 
     assertThat(ran()).exists();
-    assertThat(requests).startsWith("leases", "leases", "renew").endsWith("finish");
+    assertThat(requests).startsWith("leases", "leases").endsWith("finish");
+    assertThat(bodies.get(1)).isEqualTo(bodies.get(0)).contains("jobId", "requestId");
   }
 
   @Test
-  void aJobUnderTheUsersIdIsNeverAdoptedEvenAfterALostAnswer() throws InterruptedException {
-    assertThat(run(true, LOST, DUPLICATE)).isEqualTo(75);
+  void somebodyElsesJobIsNeverAdoptedEvenAfterALostAnswer() throws InterruptedException {
+    assertThat(run(LOST, DUPLICATE)).isEqualTo(75);
 
     assertThat(ran()).doesNotExist();
     assertThat(requests).containsOnly("leases");
@@ -137,7 +137,6 @@ class RunTest {
   void aProxysErrorPagesAndAStoppingServiceAreRiddenOut() throws InterruptedException {
     int status =
         run(
-            false,
             BAD_GATEWAY,
             new Reply(404, "404 page not found"),
             new Reply(200, "{'state': 'unheard of'}"),
@@ -152,14 +151,13 @@ class RunTest {
   void aFailoverIsRiddenOutWhileSubmitting() throws Exception {
     ttl = SHORT_TTL;
     stop();
-    FutureTask<Integer> status =
-        new FutureTask<>(() -> run(false, FROZEN, LOST, BAD_GATEWAY, STANDBY, DUPLICATE));
+    FutureTask<Integer> status = new FutureTask<>(() -> run(FROZEN, LOST, BAD_GATEWAY, STANDBY));
     Daemons.start("run", status);
     await().atMost(Child.PATIENCE).until(() -> err.toString().contains("Connection refused"));
     serve();
 
     assertThat(status.get()).isZero();
-    assertThat(requests).containsSequence("leases", "renew").endsWith("finish");
+    assertThat(requests).containsOnlyOnce("finish").endsWith("finish");
     assertThat(err.toString()).contains("timed out");
   }
 
@@ -167,7 +165,7 @@ class RunTest {
   void aFailoverIsRiddenOutWhileWaiting() throws InterruptedException {
     ttl = SHORT_TTL;
 
-    assertThat(run(true, PENDING, FROZEN, LOST, BAD_GATEWAY, STANDBY, PENDING)).isZero();
+    assertThat(run(PENDING, FROZEN, LOST, BAD_GATEWAY, STANDBY, PENDING)).isZero();
 
     assertThat(ran()).exists();
     assertThat(requests).containsOnlyOnce("leases");
@@ -178,7 +176,7 @@ class RunTest {
     ttl = SHORT_TTL;
     command = "until [ -e \"$0.played\" ]; do sleep 0.1; done";
 
-    assertThat(run(true, RUNNING, FROZEN, RUNNING, LOST, STANDBY, RUNNING)).isZero();
+    assertThat(run(RUNNING, FROZEN, RUNNING, LOST, STANDBY, RUNNING)).isZero();
 
     assertThat(err.toString()).isEmpty();
   }
@@ -187,7 +185,7 @@ class RunTest {
   void aFailoverIsRiddenOutWhileFinishing() throws InterruptedException {
     ttl = SHORT_TTL;
 
-    assertThat(run(true, RUNNING, FROZEN, LOST, BAD_GATEWAY, STANDBY)).isZero();
+    assertThat(run(RUNNING, FROZEN, LOST, BAD_GATEWAY, STANDBY)).isZero();
 
     assertThat(script).isEmpty();
     assertThat(err.toString()).doesNotContain("left to expire");
@@ -195,7 +193,7 @@ class RunTest {
 
   @Test
   void aConnectionToAStandbyIsNotUsedAgain() throws InterruptedException {
-    assertThat(run(false, STANDBY, STANDBY, PENDING)).isZero();
+    assertThat(run(STANDBY, STANDBY, PENDING)).isZero();
 
     assertThat(clientPorts.subList(0, 3)).doesNotHaveDuplicates();
     assertThat(clientPorts.get(3)).isEqualTo(clientPorts.get(2));
@@ -210,8 +208,7 @@ class RunTest {
 
   @Test
   void aJobCancelledAsItStartsFreesItsPlaceWithoutRunning() throws InterruptedException {
-    assertThat(run(false, new Reply(200, "{'state': 'RUNNING', 'cancelRequested': true}")))
-        .isEqualTo(75);
+    assertThat(run(new Reply(200, "{'state': 'RUNNING', 'cancelRequested': true}"))).isEqualTo(75);
 
     assertThat(ran()).doesNotExist();
     assertThat(requests).containsExactly("leases", "finish");
@@ -219,7 +216,7 @@ class RunTest {
 
   @Test
   void theTokenIsSentAndItsRefusalIsFinal() throws InterruptedException {
-    assertThat(run(false, new Reply(401, "{'error': {'message': 'Wrong token.'}}"))).isEqualTo(75);
+    assertThat(run(new Reply(401, "{'error': {'message': 'Wrong token.'}}"))).isEqualTo(75);
 
     assertThat(authorization).isEqualTo("Bearer s3cret");
     assertThat(err.toString()).contains("Wrong token.").doesNotContain("s3cret");

@@ -210,6 +210,20 @@ class LeaseApiTest {
   }
 
   @Test
+  void aSubmissionThatRepeatsItsRequestIdGetsItsOwnLease() {
+    String submission = "{'jobId':'job','requestId':'mine'}";
+    JsonNode lease = served.api.post(LEASES, submission).ok();
+
+    assertThat(served.api.post(LEASES, submission).ok()).isEqualTo(lease);
+    refused(served.api.post(LEASES, "{'jobId':'job','requestId':'theirs'}"), 409, "duplicate");
+    refused(served.api.post(LEASES, "{'jobId':'job'}"), 409, "duplicate");
+    refused(served.api.post(LEASES, "{'requestId':'mine'}"), 400, "invalid");
+
+    JsonNode done = served.api.post(LEASES + "/job/finish", "").ok();
+    assertThat(served.api.post(LEASES, submission).ok()).isEqualTo(done);
+  }
+
+  @Test
   void theTraceContextAndTheLabelsReachTheService() throws IOException {
     String traceparent = "00-0123456789abcdef0123456789abcdef-0123456789abcdef-01";
     CompletableFuture<Event> first = new CompletableFuture<>();

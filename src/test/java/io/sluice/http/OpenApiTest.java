@@ -92,7 +92,7 @@ class OpenApiTest {
     call(
         "POST",
         LEASES,
-        "{'jobId':'a','location':'US','priority':'BATCH','ttlMs':9000,'jobTimeoutMs':9000,'labels':{'k':'v'}}");
+        "{'jobId':'a','requestId':'r','location':'US','priority':'BATCH','ttlMs':9000,'jobTimeoutMs':9000,'labels':{'k':'v'}}");
     call("POST", LEASES, "{'jobId':'b'}");
     call("GET", LEASES + "/b", "");
     call("GET", LEASES + "/unknown", "");

@@ -16,6 +16,7 @@ import io.sluice.model.JobView;
 import io.sluice.model.Location;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
+import io.sluice.model.Refusal;
 import io.sluice.service.Admission;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public final class LeaseApi {
   private static final String LEASE = LEASES + "/{jobId}";
   private static final long LONGEST_WAIT_MS = 60_000;
   private static final List<String> SUBMIT_FIELDS =
-      List.of("jobId", "location", "priority", "ttlMs", "jobTimeoutMs", "labels");
+      List.of("jobId", "location", "priority", "ttlMs", "jobTimeoutMs", "labels", "requestId");
 
   private final Admission admission;
   private final Location defaultLocation;
@@ -61,11 +62,16 @@ public final class LeaseApi {
             body.integer("ttlMs").orElse(JobRequest.DEFAULT_LEASE_TTL_MS),
             body.integer("jobTimeoutMs").orElse(0L),
             request.trace());
-    JobDetails details = body.labels().map(JobDetails::ofLease).orElse(JobDetails.NONE);
+    String requestId = body.text("requestId").filter(id -> !id.isEmpty()).orElse(null);
+    if (requestId != null && chosen.isEmpty()) {
+      throw Refusal.invalid("The field requestId needs a jobId.");
+    }
+    JobDetails details =
+        body.labels().map(JobDetails::ofLease).orElse(JobDetails.NONE).withRequestId(requestId);
     Command.Submit submit = new Command.Submit(job, details);
     return Answer.poll(
         chosen.isPresent()
-            ? admission.submit(request.caller(), submit, waitMs)
+            ? new RepeatableSubmission(admission, request.caller(), submit).send(waitMs)
             : admission.submitNew(request.caller(), submit, waitMs),
         LeaseApi::reply);
   }
