@@ -24,7 +24,7 @@ public final class PollBenchmark {
   private final BenchServer server;
   private final Sockets sockets;
   private final List<Sockets.Client> clients = new ArrayList<>();
-  private long threadsWhilePolling;
+  private double threadsWhilePolling;
 
   private PollBenchmark(BenchServer server, Sockets sockets) {
     this.server = server;
@@ -42,7 +42,7 @@ public final class PollBenchmark {
   private void measure(int count) throws IOException {
     setPlaces(0);
     server.metrics();
-    long threadsBefore = threads();
+    double threadsBefore = threads();
     for (int i = 0; i < count; i++) {
       clients.add(sockets.connect());
     }
