@@ -122,7 +122,7 @@ public final class ReadBenchmark {
       token = page.path("nextPageToken").asText();
     } while (jobs < PAGE && !token.isEmpty());
     assertThat(jobs).isEqualTo(expected);
-    return 1 + jobs;
+    return 1L + jobs;
   }
 
   private static long get(ReadWorld world, String path) {
