@@ -97,11 +97,6 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>
@@ -230,6 +225,12 @@
       <groupId>com.github.kagkarlsson</groupId>
       <artifactId>db-scheduler</artifactId>
       <version>16.7.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

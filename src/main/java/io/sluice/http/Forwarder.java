@@ -63,7 +63,13 @@ final class Forwarder {
           .setTrustOptions(new PemTrustOptions().addCertValue(Buffer.buffer(leader.certificate())));
     }
     client =
-        vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(limits.connections()));
+        vertx
+            .httpClientBuilder()
+            .with(options)
+            .with(new PoolOptions().setHttp1MaxSize(limits.connections()))
+            // Whoever was waiting on a connection that breaks is told why.
+            .withConnectHandler(connection -> connection.exceptionHandler(broken -> {}))
+            .build();
   }
 
   /** Call on the event loop. If the caller leaves, so does the request to the leader. */

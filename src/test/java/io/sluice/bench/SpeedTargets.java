@@ -5,7 +5,7 @@ import java.util.List;
 /** Runs every benchmark that has a target, one after the other, and says how long each took. */
 public final class SpeedTargets {
   private interface Benchmark {
-    void main(String[] arguments) throws Exception;
+    void run(String[] arguments) throws Exception;
   }
 
   private SpeedTargets() {}
@@ -22,7 +22,7 @@ public final class SpeedTargets {
             HttpBenchmark::main,
             HistoryBenchmark::main)) {
       long began = System.nanoTime();
-      benchmark.main(arguments);
+      benchmark.run(arguments);
       System.out.printf("%nThat took %.0f s.%n", (System.nanoTime() - began) / 1e9);
     }
   }
