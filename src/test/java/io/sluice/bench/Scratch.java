@@ -1,10 +1,9 @@
 package io.sluice.bench;
 
+import io.sluice.testing.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** A folder under {@code target}, since a temporary one may be in memory. Closing deletes it. */
 record Scratch(Path path) implements AutoCloseable {
@@ -19,10 +18,6 @@ record Scratch(Path path) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(path)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Folders.delete(path);
   }
 }
