@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.backend.Results;
 import io.sluice.cli.config.Configuration;
-import io.sluice.client.Signal;
 import io.sluice.http.ApiServer;
 import io.sluice.http.HttpSettings;
 import io.sluice.http.ListenAddress;
@@ -21,15 +20,11 @@ import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +33,7 @@ final class Server implements AutoCloseable {
   private final ServerOptions options;
   private final PrintWriter out;
   private final long startedAt = System.currentTimeMillis();
-  private final CompletableFuture<Signal> signalled = new CompletableFuture<>();
+  private final Lifetime lifetime;
   private final Owned owned = new Owned();
   private boolean temporary;
   private @Nullable Candidate candidate;
@@ -48,21 +43,7 @@ final class Server implements AutoCloseable {
   Server(ServerOptions options, Logging.Verbosity usualVerbosity, PrintWriter out) {
     this.options = options;
     this.out = out;
-    Logging.start(options.verbosityOr(usualVerbosity));
-    Signal.trapAll(signalled::complete);
-    Thread.setDefaultUncaughtExceptionHandler(Server::threadDied);
-  }
-
-  /** Out of memory, a process may be too broken to stop by itself, and then nothing restarts it. */
-  private static void threadDied(Thread thread, Throwable cause) {
-    try {
-      System.getLogger(Server.class.getName())
-          .log(System.Logger.Level.ERROR, "Thread " + thread.getName() + " died", cause);
-    } finally {
-      if (cause instanceof OutOfMemoryError) {
-        Runtime.getRuntime().halt(1);
-      }
-    }
+    lifetime = new Lifetime(options.verbosityOr(usualVerbosity));
   }
 
   /** A data folder that goes when this server closes. */
@@ -162,9 +143,9 @@ final class Server implements AutoCloseable {
   void awaitStop() {
     try {
       if (candidate == null) {
-        CompletableFuture.anyOf(signalled, admission().stopped()).join();
+        lifetime.awaitSignalOr(admission().stopped());
       } else {
-        while (!signalledWithin(Candidate.PACE)) {
+        while (!lifetime.signalledWithin(Candidate.PACE)) {
           candidate.step();
         }
       }
@@ -178,17 +159,6 @@ final class Server implements AutoCloseable {
           Refusal.Kind.UNAVAILABLE,
           "Stopped, rather than acknowledge what might be lost: "
               + Objects.requireNonNullElse(cause.getMessage(), cause));
-    }
-  }
-
-  private boolean signalledWithin(Duration wait) {
-    try {
-      signalled.get(wait.toMillis(), TimeUnit.MILLISECONDS);
-      return true;
-    } catch (TimeoutException e) {
-      return false;
-    } catch (InterruptedException | ExecutionException e) {
-      throw new CompletionException(e);
     }
   }
 

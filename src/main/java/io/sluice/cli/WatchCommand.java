@@ -3,7 +3,6 @@ package io.sluice.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cli.config.Configuration;
-import io.sluice.client.Signal;
 import io.sluice.http.ApiServer;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Location;
@@ -18,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -113,9 +111,7 @@ final class WatchCommand implements Callable<Integer> {
     WatchSettings.Given given = configuration.givenToWatch();
     // Like any exporter it may use any address, and then has fewer routes.
     ListenAddress listen = options.listenOr(configuration.listen());
-    Logging.start(options.verbosityOr(Logging.Verbosity.INFO));
-    CompletableFuture<Signal> signalled = new CompletableFuture<>();
-    Signal.trapAll(signalled::complete);
+    Lifetime lifetime = new Lifetime(options.verbosityOr(Logging.Verbosity.INFO));
     try (Watch watch = Watch.start(settings, given, Version.number());
         Telemetry telemetry = Telemetry.start(watch::snapshot, Version.number(), System.getenv());
         ApiServer api =
@@ -128,7 +124,7 @@ final class WatchCommand implements Callable<Integer> {
       BlindSpots.of(settings, given).forEach(out::println);
       out.printf("Sluice %s is listening on %s%n", Version.number(), api.url());
       out.flush();
-      CompletableFuture.anyOf(signalled, watch.broken()).join();
+      lifetime.awaitSignalOr(watch.broken());
     }
     return 0;
   }
