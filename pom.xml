@@ -529,6 +529,45 @@
         </plugins>
       </build>
     </profile>
+    <!-- Adds the tests of the JDBC backend on a real Trino, which .ci/install-trino installs. -->
+    <profile>
+      <id>trino-backend</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.11.0</version>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.trino</groupId>
+                      <artifactId>trino-jdbc</artifactId>
+                      <version>484</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/trino-driver</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <trino.driver>${project.build.directory}/trino-driver</trino.driver>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Adds Trino's resource groups to the engine benchmark. Trino needs Java 25. -->
     <profile>
       <id>trino</id>

@@ -2,13 +2,17 @@ package io.sluice.backend;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.sluice.model.Checks;
+import io.sluice.model.Refusal;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which backend runs queries, and within what bounds. */
 public sealed interface BackendSettings {
+  int MOST_CONCURRENCY = 10_000;
+
   /**
    * DuckDB, inside this process.
    *
@@ -19,7 +23,6 @@ public sealed interface BackendSettings {
    */
   record Embedded(int maxConcurrency, long memoryLimitBytes, @Nullable Path datasets)
       implements BackendSettings {
-    public static final int MOST_CONCURRENCY = 10_000;
     public static final long LEAST_MEMORY_BYTES = 16_000_000;
 
     public Embedded {
@@ -37,6 +40,47 @@ public sealed interface BackendSettings {
           4 * Runtime.getRuntime().availableProcessors(),
           Math.max(LEAST_MEMORY_BYTES, machine.getTotalMemorySize() / 4),
           null);
+    }
+  }
+
+  /**
+   * Another database, through its JDBC driver. All jobs run as the one user.
+   *
+   * @param url may hold a password
+   * @param driverPath a jar or a folder of jars; null for the drivers that are bundled
+   */
+  record Jdbc(
+      String url,
+      @Nullable String user,
+      @Nullable String password,
+      @Nullable Path driverPath,
+      int maxConcurrency)
+      implements BackendSettings {
+    private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w-]+:");
+
+    public Jdbc {
+      requireUrl(url);
+      Checks.inRange("max_concurrency", maxConcurrency, 1, MOST_CONCURRENCY);
+    }
+
+    /** Its refusal does not quote the URL. */
+    public static String requireUrl(String url) {
+      if (!SCHEME.matcher(url).lookingAt()) {
+        throw Refusal.invalid(
+            "Invalid JDBC URL: it must start with jdbc:, in lower case, and the driver's name, as"
+                + " in jdbc:postgresql://host/database.");
+      }
+      return url;
+    }
+
+    /** The part of the URL that is safe to show, such as {@code jdbc:postgresql:}. */
+    public String scheme() {
+      return url.substring(0, url.indexOf(':', "jdbc:".length()) + 1);
+    }
+
+    @Override
+    public String toString() {
+      return scheme();
     }
   }
 

@@ -2,6 +2,7 @@ package io.sluice.backend;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -9,9 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The wish to stop one query, passed on to whatever is running it. Safe from any thread. */
 public final class Cancellation {
-  private static final Executor SOON = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS);
+  // Stopping may wait for a database, so each try has a thread of its own.
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(Threads.daemons("sluice-cancel"));
+  private static final long SHORTEST_PAUSE_MS = 10;
+  private static final long LONGEST_PAUSE_MS = 500;
 
-  interface Interruptible<E extends Exception> {
+  /** Work that another thread can stop. */
+  public interface Interruptible<E extends Exception> {
     void run() throws E;
   }
 
@@ -21,7 +27,7 @@ public final class Cancellation {
   /** Never blocks, and may be repeated. */
   public void cancel() {
     if (!cancelled.getAndSet(true)) {
-      SOON.execute(this::insist);
+      insistAfter(SHORTEST_PAUSE_MS);
     }
   }
 
@@ -32,12 +38,15 @@ public final class Cancellation {
     }
   }
 
-  boolean isCancelled() {
+  public boolean isCancelled() {
     return cancelled.get();
   }
 
-  /** Does the work, and once cancelled calls {@code stop} from another thread until it ends. */
-  <E extends Exception> void during(Runnable stop, Interruptible<E> work) throws E {
+  /**
+   * Does the work, and once cancelled calls {@code stop} from other threads until it ends. A call
+   * may still be on its way afterwards, unless {@link #isCancelled} is then false.
+   */
+  public <E extends Exception> void during(Runnable stop, Interruptible<E> work) throws E {
     interrupt.set(stop);
     try {
       check();
@@ -48,11 +57,15 @@ public final class Cancellation {
   }
 
   // A database forgets a cancellation that arrives just before the statement does.
-  private void insist() {
-    Runnable stop = interrupt.get();
-    if (stop != null) {
-      stop.run();
-      SOON.execute(this::insist);
-    }
+  private void insistAfter(long pauseMs) {
+    CompletableFuture.delayedExecutor(pauseMs, TimeUnit.MILLISECONDS, THREADS)
+        .execute(
+            () -> {
+              Runnable stop = interrupt.get();
+              if (stop != null) {
+                insistAfter(Math.min(2 * pauseMs, LONGEST_PAUSE_MS));
+                stop.run();
+              }
+            });
   }
 }

@@ -84,7 +84,7 @@ public record DuckQuery(Translation translation, UUID resultId) {
           "it needs more memory than the backend has, even when it runs alone.");
     }
     if (message.startsWith(DuckRows.TOO_LARGE)) {
-      return RowJson.rowTooLarge();
+      return StoredRows.rowTooLarge();
     }
     String explanation = GENERATED_SQL.matcher(DuckDb.explain(failure)).replaceFirst("");
     return QueryFailure.invalidQuery(duckDb.withoutPaths(explanation));

@@ -30,7 +30,7 @@ record DuckRows(List<Column> columns) {
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxTokenCount(2L * RowJson.HEAVIEST_ROW / RowJson.VALUE_WEIGHT)
+                  .maxTokenCount(2L * StoredRows.HEAVIEST_ROW / StoredRows.VALUE_WEIGHT)
                   .build())
           .build();
 
@@ -48,7 +48,7 @@ record DuckRows(List<Column> columns) {
           isShort(type)
               ? name
               : "CASE WHEN strlen(%1$s) > %2$s THEN error('%3$s') ELSE %1$s END"
-                  .formatted(name, RowJson.HEAVIEST_ROW, TOO_LARGE_MARK));
+                  .formatted(name, StoredRows.HEAVIEST_ROW, TOO_LARGE_MARK));
     }
     return "SELECT %s FROM (SELECT %s FROM (%s) AS result(%s))"
         .formatted(checked, texts, query, names);
@@ -59,8 +59,8 @@ record DuckRows(List<Column> columns) {
     long weight = 0;
     for (int i = 0; i < columns.size(); i++) {
       SqlValue value = valueOf(chunk.vector(i).getString(row), columns.get(i).type());
-      weight += RowJson.weight(value);
-      RowJson.checkWeight(weight);
+      weight += StoredRows.weight(value);
+      StoredRows.checkWeight(weight);
       values.add(value);
     }
     return values;
@@ -85,7 +85,7 @@ record DuckRows(List<Column> columns) {
       }
       return "CASE WHEN %s IS NOT NULL THEN json_array(%s) END".formatted(value, fields);
     }
-    return ScalarText.sql(value, (SqlType.Scalar) type);
+    return DuckScalars.sql(value, (SqlType.Scalar) type);
   }
 
   private static SqlValue valueOf(@Nullable String text, SqlType type) {
@@ -93,13 +93,13 @@ record DuckRows(List<Column> columns) {
       return SqlValue.NULL;
     }
     if (type instanceof SqlType.Scalar scalar) {
-      return new SqlValue.Scalar(ScalarText.inBigQueryForm(scalar, text));
+      return new SqlValue.Scalar(DuckScalars.inBigQueryForm(scalar, text));
     }
     try (JsonParser json = JSON.createParser(text)) {
       json.nextToken();
-      return RowJson.read(json, type, ScalarText::inBigQueryForm);
+      return StoredRows.read(json, type, DuckScalars::inBigQueryForm);
     } catch (StreamConstraintsException e) {
-      throw RowJson.rowTooLarge();
+      throw StoredRows.rowTooLarge();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

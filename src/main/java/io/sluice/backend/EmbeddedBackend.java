@@ -8,7 +8,6 @@ import io.sluice.model.Labels;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QueryDetails;
 import io.sluice.model.QuerySpec;
-import io.sluice.model.Refusal;
 import io.sluice.sql.DuckDb;
 import io.sluice.sql.QueryContext;
 import io.sluice.sql.Table;
@@ -58,7 +57,7 @@ public final class EmbeddedBackend implements Backend {
     return runner.start(
         cancellation -> {
           if (query.resultId() == null || !query.statementType().equals("SELECT")) {
-            throw QueryFailure.invalidQuery("This query was accepted for another backend.");
+            throw QueryFailure.forAnotherBackend();
           }
           // Translated anew, since its tables may have changed while it waited.
           DuckQuery duck = new DuckQuery(translate(project, query.spec(), now), query.resultId());
@@ -68,15 +67,7 @@ public final class EmbeddedBackend implements Backend {
   }
 
   private Translation translate(ProjectId project, QuerySpec query, Instant now) {
-    if (query.destination() != null) {
-      throw Refusal.invalid(
-          "A destination table is not supported: the embedded backend only reads.");
-    }
-    if (query.legacySql()) {
-      throw Refusal.invalid(
-          "Legacy SQL is not supported. Use GoogleSQL: set useLegacySql to false, or give bq"
-              + " --nouse_legacy_sql.");
-    }
+    query.requireRunnable();
     List<String> dataset =
         query.defaultDataset() == null ? List.of() : List.of(project.id(), query.defaultDataset());
     return Translator.translate(

@@ -19,8 +19,6 @@ import java.util.regex.Pattern;
 record ParquetColumn(Column column, String sql) {
   private static final Pattern TOKEN =
       Pattern.compile("\"(?:[^\"]|\"\")*+\"|\\[]|[(),]|[^\\s(),\\[]++");
-  private static final int NUMERIC_DIGITS = 29;
-  private static final int NUMERIC_DECIMALS = 9;
 
   /**
    * @param duckType as DuckDB prints it, such as {@code STRUCT(tags VARCHAR[])}
@@ -108,8 +106,7 @@ record ParquetColumn(Column column, String sql) {
     take(tokens, ",");
     int scale = Integer.parseInt(tokens.remove());
     take(tokens, ")");
-    boolean fits = scale <= NUMERIC_DECIMALS && precision - scale <= NUMERIC_DIGITS;
-    return fits ? SqlType.Scalar.NUMERIC : SqlType.Scalar.BIGNUMERIC;
+    return SqlType.Scalar.decimal(precision, scale);
   }
 
   private static boolean take(Deque<String> tokens, String expected) {

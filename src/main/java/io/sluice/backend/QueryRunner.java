@@ -57,7 +57,7 @@ public final class QueryRunner implements AutoCloseable {
     return run;
   }
 
-  synchronized void watchLimit(Consumer<Command.SetBackendLimit> listener) {
+  public synchronized void watchLimit(Consumer<Command.SetBackendLimit> listener) {
     listeners.add(listener);
     listener.accept(new Command.SetBackendLimit(announced));
   }
@@ -96,7 +96,7 @@ public final class QueryRunner implements AutoCloseable {
     if (failure == null) {
       gate.succeeded(run);
     } else if (failure.isCrowdedOut() && !run.cancellation.isCancelled()) {
-      again = gate.crowdedOut(run, run.repeatable);
+      again = gate.crowdedOut(run, run.repeatable || failure.hasNotBegun());
     } else {
       gate.ended(run);
     }
@@ -138,7 +138,8 @@ public final class QueryRunner implements AutoCloseable {
     void tryOnce() {
       QueryFailure failure = failureOfWork();
       if (endTry(this, failure)) {
-        finish(failure != null && cancellation.isCancelled() ? QueryFailure.stopped() : failure);
+        finish(
+            failure != null && cancellation.isCancelled() ? failure.afterCancellation() : failure);
       }
     }
 

@@ -14,7 +14,7 @@ import org.sqlite.SQLiteConfig;
 
 /** Which results exist and where their rows are. An entry's commit makes its result visible. */
 final class ResultIndex implements AutoCloseable {
-  /** Of these tables, {@link RowJson} and {@link SchemaJson} together. */
+  /** Of these tables, {@link StoredRows} and {@link SchemaJson} together. */
   private static final int FORMAT_VERSION = 1;
 
   private static final int WAL_KEPT_BYTES = 8 << 20;

@@ -33,6 +33,7 @@ public final class ResultWriter implements AutoCloseable {
 
   private @Nullable FileChannel file;
   private long rows;
+  private long heaviestRow;
   private long blockFirstRow;
   private long bytes;
   private boolean settled;
@@ -43,14 +44,16 @@ public final class ResultWriter implements AutoCloseable {
     this.files = files;
     this.id = id;
     this.schema = schema;
-    json = RowJson.generator(block);
+    json = StoredRows.generator(block);
   }
 
   /** As in BigQuery, a NULL array becomes an empty one, and a NULL in an array is an error. */
   public void add(List<SqlValue> row) {
-    RowJson.checkWeight(RowJson.weight(row));
+    long weight = StoredRows.weight(row);
+    StoredRows.checkWeight(weight);
+    heaviestRow = Math.max(heaviestRow, weight);
     try {
-      RowJson.write(json, schema, row);
+      StoredRows.write(json, schema, row);
       rows++;
       if (block.size() >= BLOCK_BYTES) {
         writeBlock();
@@ -58,6 +61,15 @@ public final class ResultWriter implements AutoCloseable {
     } catch (IOException | SQLException e) {
       throw Results.cannotStore(e);
     }
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** Roughly the bytes that the largest row so far takes on the heap. */
+  public long heaviestRow() {
+    return heaviestRow;
   }
 
   private void writeBlock() throws IOException, SQLException {

@@ -135,26 +135,26 @@ public final class Results implements AutoCloseable {
     List<List<SqlValue>> rows = new ArrayList<>();
     long weight = 0;
     while (rows.size() < wanted && weight < PAGE_WEIGHT) {
-      try (RowJson.Reader block = readerAt(entry, schema, firstRow + rows.size())) {
+      try (StoredRows.Reader block = readerAt(entry, schema, firstRow + rows.size())) {
         do {
           List<SqlValue> row = block.next();
           rows.add(row);
-          weight += RowJson.weight(row);
+          weight += StoredRows.weight(row);
         } while (rows.size() < wanted && weight < PAGE_WEIGHT && block.hasNext());
       }
     }
     return new ResultPage(schema, entry.rows(), firstRow, rows);
   }
 
-  private RowJson.Reader readerAt(ResultIndex.Entry entry, List<Column> schema, long row)
+  private StoredRows.Reader readerAt(ResultIndex.Entry entry, List<Column> schema, long row)
       throws IOException, SQLException {
     if (row >= entry.tailFirstRow()) {
-      return new RowJson.Reader(entry.tail(), schema, row - entry.tailFirstRow());
+      return new StoredRows.Reader(entry.tail(), schema, row - entry.tailFirstRow());
     }
     UUID id = entry.size().id();
     ResultIndex.Block block =
         index.blockHolding(id, row).orElseThrow(() -> new NoSuchFileException(id.toString()));
-    return new RowJson.Reader(files.read(id, block), schema, row - block.firstRow());
+    return new StoredRows.Reader(files.read(id, block), schema, row - block.firstRow());
   }
 
   /** Takes space for more of a result that has {@code held} bytes, from the oldest if need be. */

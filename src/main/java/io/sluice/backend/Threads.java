@@ -7,7 +7,7 @@ import java.util.function.BiFunction;
 public final class Threads {
   private Threads() {}
 
-  static ThreadFactory daemons(String name) {
+  public static ThreadFactory daemons(String name) {
     return daemons(name, Thread::new);
   }
 

@@ -26,6 +26,19 @@ public record QuerySpec(
     parameters = List.copyOf(parameters);
   }
 
+  /** Refuses what only a simulated backend accepts. */
+  public void requireRunnable() {
+    if (destination != null) {
+      throw Refusal.invalid(
+          "A destination table is not supported: a query's rows go only to its result.");
+    }
+    if (legacySql) {
+      throw Refusal.invalid(
+          "Legacy SQL is not supported: set useLegacySql to false, or give bq"
+              + " --nouse_legacy_sql.");
+    }
+  }
+
   /** Roughly how much memory it takes. */
   public long characters() {
     return text.length() + (parameters.isEmpty() ? 0L : parameters.toString().length());

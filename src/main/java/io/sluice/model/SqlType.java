@@ -23,6 +23,11 @@ public sealed interface SqlType {
     JSON,
     GEOGRAPHY;
 
+    /** NUMERIC if it holds every decimal of that many digits, {@code scale} after the point. */
+    public static Scalar decimal(int precision, int scale) {
+      return scale <= 9 && precision - scale <= 29 ? NUMERIC : BIGNUMERIC;
+    }
+
     /** The type of that name or alias, in any letter case. */
     public static Optional<Scalar> named(String name) {
       String upper = name.toUpperCase(Locale.ROOT);

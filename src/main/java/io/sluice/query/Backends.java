@@ -5,6 +5,7 @@ import io.sluice.backend.BackendSettings;
 import io.sluice.backend.EmbeddedBackend;
 import io.sluice.backend.Results;
 import io.sluice.backend.SimulatedBackend;
+import io.sluice.backend.jdbc.JdbcBackend;
 import java.nio.file.Path;
 
 /** Opens the backend that the settings name. */
@@ -20,6 +21,9 @@ public final class Backends {
   public static Backend open(BackendSettings settings, Results results, Path data) {
     if (settings instanceof BackendSettings.Simulated simulated) {
       return new SimulatedBackend(simulated);
+    }
+    if (settings instanceof BackendSettings.Jdbc jdbc) {
+      return new JdbcBackend(jdbc, results);
     }
     return new EmbeddedBackend((BackendSettings.Embedded) settings, results, data);
   }

@@ -3,8 +3,10 @@ package io.sluice.query;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.access.Permission;
+import io.sluice.backend.AffectedRows;
 import io.sluice.backend.Backend;
 import io.sluice.backend.Results;
+import io.sluice.model.Column;
 import io.sluice.model.Command;
 import io.sluice.model.Job;
 import io.sluice.model.JobDetails;
@@ -36,6 +38,7 @@ public final class QueryService implements Queries, AutoCloseable {
   private static final ResultPage NO_RESULT = new ResultPage(List.of(), 0, 0, List.of());
 
   private final QueryAdmission service;
+  private final Backend backend;
   private final Views views;
   private final Results results;
   private final TimeSource time;
@@ -44,6 +47,8 @@ public final class QueryService implements Queries, AutoCloseable {
   private final Workers planners = new Workers("planning", 3, MOST_WAITING);
   // As many as the views run at once, so that queries wait here, where projects take turns.
   private final Workers viewers = new Workers("views", 4, MOST_WAITING_FOR_VIEWS);
+  // One, since it takes a connection to the backend beyond the limit.
+  private final Workers dryRunners = new Workers("dry runs", 1, MOST_WAITING);
   private final Workers readers = new Workers("results", 2, MOST_WAITING);
 
   /** Make it before the service leads, so that it sees the queries that a restart interrupted. */
@@ -55,6 +60,7 @@ public final class QueryService implements Queries, AutoCloseable {
       Results results,
       TimeSource time) {
     this.service = service;
+    this.backend = backend;
     this.views = views;
     this.results = results;
     this.time = time;
@@ -168,9 +174,21 @@ public final class QueryService implements Queries, AutoCloseable {
     return plan(by, submission)
         .thenCompose(
             route ->
-                route instanceof Route.ToCatalog ddl
-                    ? service.authorize(by, ddl.commands()).thenApply(allowed -> route.outline())
-                    : CompletableFuture.completedFuture(route.outline()));
+                check(by, submission, route)
+                    .thenApply(
+                        schema ->
+                            new DryRun(route.location(), route.plan().statementType(), schema)));
+  }
+
+  /** The statement's columns, if it would be let run. */
+  private CompletableFuture<List<Column>> check(Principal by, Submission submission, Route route) {
+    if (route instanceof Route.ToCatalog ddl) {
+      return service.authorize(by, ddl.commands()).thenApply(allowed -> List.of());
+    }
+    return route instanceof Route.ToBackend
+        ? dryRunners.run(
+            submission.project(), () -> backend.describe(submission.query(), route.plan()))
+        : CompletableFuture.completedFuture(route.plan().schema());
   }
 
   /** Planning costs time and tells which tables exist, so the permission comes first. */
@@ -217,14 +235,17 @@ public final class QueryService implements Queries, AutoCloseable {
     }
     return readers.run(
         job.status().job().project(),
-        () ->
-            results
-                .page(result, firstRow, maxRows)
-                .orElseThrow(
-                    () ->
-                        Refusal.notFound(
-                            "The result of %s is no longer kept. Run the query again."
-                                .formatted(job.status().job().request().qualifiedId()))));
+        () -> results.page(result, firstRow, maxRows).orElseThrow(() -> resultIsGone(job)));
+  }
+
+  private static Refusal resultIsGone(JobRecord job) {
+    return Refusal.notFound(
+        "The result of %s is no longer kept: it has expired, or another instance ran the job. %s"
+            .formatted(
+                job.status().job().request().qualifiedId(),
+                requireNonNull(job.details().query()).readOnly()
+                    ? "Run the query again."
+                    : "The statement itself succeeded."));
   }
 
   /** Cancels the running queries, and reports no more: their jobs are the next leader's to end. */
@@ -233,11 +254,22 @@ public final class QueryService implements Queries, AutoCloseable {
     runner.close();
     planners.close();
     viewers.close();
+    dryRunners.close();
     readers.close();
   }
 
   private CompletableFuture<JobRecord> withDetails(CompletableFuture<JobView> job) {
-    return job.thenCompose(view -> service.withDetails(view.status()));
+    return job.thenCompose(view -> service.withDetails(view.status()))
+        .thenCompose(this::withAffectedRows);
+  }
+
+  private CompletableFuture<JobRecord> withAffectedRows(JobRecord record) {
+    Job job = record.status().job();
+    return AffectedRows.areCountedFor(record)
+        ? readers.run(
+            job.project(),
+            () -> new JobRecord(record.status(), record.details(), AffectedRows.find(results, job)))
+        : CompletableFuture.completedFuture(record);
   }
 
   private static <T> CompletableFuture<T> unless(

@@ -19,10 +19,6 @@ sealed interface Route {
 
   Backend.Plan plan();
 
-  default Queries.DryRun outline() {
-    return new Queries.DryRun(location(), plan().statementType(), plan().schema());
-  }
-
   /** Past the queue to INFORMATION_SCHEMA. A script counts as the query that it ends with. */
   record ToViews(Location location, List<Column> schema, ViewQuery query) implements Route {
     @Override

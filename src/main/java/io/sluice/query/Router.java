@@ -11,6 +11,7 @@ import io.sluice.views.ViewQuery;
 import io.sluice.views.Views;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** Reads a statement far enough to know where it goes. May block briefly. */
 final class Router {
@@ -29,12 +30,12 @@ final class Router {
 
   Route route(Principal by, Queries.Submission submission) {
     QuerySpec query = submission.query();
-    if (Views.areNamedIn(query.text())) {
+    if (isOurs(query.text(), Views::areNamedIn)) {
       ViewQuery asked = new ViewQuery(by, submission.project(), submission.location(), query);
       Views.Outline outline = views.check(asked);
       return new Route.ToViews(outline.location(), outline.schema(), asked);
     }
-    if (!AdminDdl.matches(query.text())) {
+    if (!isOurs(query.text(), AdminDdl::matches)) {
       return new Route.ToBackend(
           Objects.requireNonNullElse(submission.location(), settings.defaultLocation()),
           backend.plan(submission.project(), query, submission.labels()));
@@ -48,5 +49,10 @@ final class Router {
     return new Route.ToCatalog(
         Objects.requireNonNullElse(submission.location(), statements.get(0).location()),
         statements);
+  }
+
+  /** What looks like ours may stand inside one of the backend's own kinds of string or comment. */
+  private boolean isOurs(String text, Predicate<String> looksLikeOurs) {
+    return looksLikeOurs.test(text) && looksLikeOurs.test(backend.withoutQuoted(text));
   }
 }

@@ -2,18 +2,12 @@ package io.sluice.sql;
 
 import io.sluice.model.Column;
 import io.sluice.model.SqlType;
-import io.sluice.sql.syntax.Identifiers;
 import io.sluice.sql.terms.Composites;
 import io.sluice.sql.terms.DuckText;
 import io.sluice.sql.terms.Template;
 import io.sluice.sql.terms.Term;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Gives a query's rows the shape of a BigQuery result. */
 final class ResultShape {
@@ -26,7 +20,7 @@ final class ResultShape {
         spread
             ? ((SqlType.Struct) first).fields()
             : rows.columns().stream().map(c -> new Column(c.name(), c.term().type)).toList();
-    List<Column> columns = named(written);
+    List<Column> columns = ColumnNames.unique(written);
     String sql =
         rows.project(
             analysis.nextAlias(),
@@ -38,40 +32,6 @@ final class ResultShape {
               return values;
             });
     return analysis.parameters.finish(analysis.charge(sql), columns);
-  }
-
-  /** Columns without a name become f0_, f1_ and so on, and a repeated name gains _1, _2. */
-  private static List<Column> named(List<Column> written) {
-    Set<String> given =
-        written.stream().map(c -> Identifiers.key(c.name())).collect(Collectors.toSet());
-    Set<String> taken = new HashSet<>();
-    Map<String, Integer> counters = new HashMap<>();
-    List<Column> columns = new ArrayList<>();
-    for (Column column : written) {
-      String name = column.name();
-      if (name.isEmpty() || !taken.add(Identifiers.key(name))) {
-        do {
-          int count = counters.merge(Identifiers.key(column.name()), 1, Integer::sum);
-          name = column.name().isEmpty() ? "f" + (count - 1) + "_" : column.name() + "_" + count;
-        } while (given.contains(Identifiers.key(name)) || !taken.add(Identifiers.key(name)));
-      }
-      columns.add(new Column(name, withFieldNames(column.type())));
-    }
-    return columns;
-  }
-
-  private static SqlType withFieldNames(SqlType type) {
-    if (type instanceof SqlType.Array array) {
-      return new SqlType.Array(withFieldNames(array.element()));
-    }
-    if (!(type instanceof SqlType.Struct struct)) {
-      return type;
-    }
-    List<Column> fields = new ArrayList<>();
-    for (String name : DuckText.fieldNames(struct)) {
-      fields.add(new Column(name, withFieldNames(struct.fields().get(fields.size()).type())));
-    }
-    return new SqlType.Struct(fields);
   }
 
   /** A result has no NULL arrays, which become empty, and no NULL elements, which are an error. */

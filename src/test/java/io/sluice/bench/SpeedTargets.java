@@ -15,6 +15,7 @@ public final class SpeedTargets {
         List.<Benchmark>of(
             StartBenchmark::main,
             FairnessBenchmark::main,
+            PgBouncerBenchmark::main,
             PollBenchmark::main,
             BacklogBenchmark::main,
             ReadBenchmark::main,

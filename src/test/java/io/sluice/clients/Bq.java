@@ -14,6 +14,16 @@ record Bq(Sandbox sandbox, Path bin) {
     sandbox.write("gcloud/gce", "False");
   }
 
+  /** The output of a query of the project {@code alpha} that must succeed. */
+  String query(String flags, String sql) {
+    return Sandbox.Exit.of(start("--project_id=alpha query " + flags, sql)).ok();
+  }
+
+  /** Returns once the job has ended. */
+  void cancel(String jobId) {
+    Sandbox.Exit.of(start("--project_id=alpha cancel " + jobId)).ok();
+  }
+
   /** Starts it with the words, which are split at spaces, and then any SQL as it is. */
   Child start(String words, String... sql) {
     List<String> command = new ArrayList<>();

@@ -53,7 +53,7 @@ class ValuesSchemaTest {
 
   /** A backend's keys depend on its {@code url}. */
   private static Stream<String> contexts(JsonNode properties) {
-    JsonNode urls = properties.at("/url/enum");
+    JsonNode urls = properties.at("/url/examples");
     return urls.isEmpty() ? Stream.of("") : urls.valueStream().map(url -> "url: " + url);
   }
 

@@ -2,50 +2,59 @@ package io.sluice.cli.config;
 
 import io.sluice.backend.BackendSettings;
 import io.sluice.model.Checks;
-import io.sluice.model.Refusal;
-import java.util.List;
-import java.util.stream.Stream;
+import java.nio.file.Path;
+import java.util.Optional;
 
-/** Reads {@code backend}. */
+/**
+ * Reads {@code backend}. Each kind has its own keys, so one that would have no effect is refused.
+ */
 final class BackendSection {
-  private enum Url {
-    EMBEDDED("max_concurrency", "memory_limit", "datasets"),
-    SIMULATED("hold");
-
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-    private final List<String> keys;
-
-    Url(String... keys) {
-      this.keys = List.of(keys);
-    }
-
-    static Url parse(String text) {
-      if (text.regionMatches(true, 0, "jdbc:", 0, 5)) {
-        // Not quoted, since a JDBC URL may hold a password.
-        throw Refusal.invalid(
-            "This version of Sluice has no JDBC backend: use embedded or simulated.");
-      }
-      return Checks.oneOf("backend", text, Url.class);
-    }
+  private enum Builtin {
+    EMBEDDED,
+    SIMULATED
   }
 
   private BackendSection() {}
 
   static BackendSettings read(Section root) {
     Value whole = root.get("backend");
-    Url url =
+    Optional<Value> url =
         whole.entries().stream()
             .filter(entry -> entry.name().equals("url"))
-            .map(entry -> entry.value().as(Url::parse))
-            .findAny()
-            .orElse(Url.EMBEDDED);
-    // Each backend has its own keys, so one that would have no effect is refused.
-    Section backend =
-        Section.of(whole, Stream.concat(Stream.of("url"), url.keys.stream()).toList());
-    return switch (url) {
-      case EMBEDDED -> backend.build(BackendSection::embedded);
-      case SIMULATED -> backend.build(BackendSection::simulated);
+            .map(Value.Entry::value)
+            .findAny();
+    // Text with a colon is never quoted in a message, since a URL may hold a password.
+    if (url.isPresent() && url.get().as(text -> text.contains(":"))) {
+      return jdbc(whole.section("url", "user", "password", "driver_path", "max_concurrency"));
+    }
+    Builtin kind =
+        url.map(value -> value.as(text -> Checks.oneOf("backend", text, Builtin.class)))
+            .orElse(Builtin.EMBEDDED);
+    return switch (kind) {
+      case EMBEDDED ->
+          whole
+              .section("url", "max_concurrency", "memory_limit", "datasets")
+              .build(BackendSection::embedded);
+      case SIMULATED -> whole.section("url", "hold").build(BackendSection::simulated);
     };
+  }
+
+  private static BackendSettings jdbc(Section backend) {
+    String url = backend.require("url").as(BackendSettings.Jdbc::requireUrl);
+    String user = backend.find("user").map(value -> value.as(text -> text)).orElse(null);
+    String password = backend.find("password").map(value -> value.as(text -> text)).orElse(null);
+    Path driverPath = backend.find("driver_path").map(Value::asPath).orElse(null);
+    Value limit =
+        backend
+            .find("max_concurrency")
+            .orElseThrow(
+                () ->
+                    backend
+                        .get("max_concurrency")
+                        .fault(
+                            "It is missing: say how many queries the database may run at once."));
+    return limit.blame(
+        () -> new BackendSettings.Jdbc(url, user, password, driverPath, limit.asInt()));
   }
 
   private static BackendSettings embedded(Section backend) {

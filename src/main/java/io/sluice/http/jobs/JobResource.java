@@ -115,6 +115,12 @@ final class JobResource {
     }
   }
 
+  static void writeAffectedRows(JsonWriter out, JobRecord record) {
+    if (record.affectedRows() != null) {
+      out.int64("numDmlAffectedRows", record.affectedRows());
+    }
+  }
+
   /** Why the job failed, with a reason that makes no client try again. */
   static Optional<JobError> error(JobRecord record) {
     return Optional.ofNullable(record.status().error())
@@ -141,7 +147,11 @@ final class JobResource {
             statistics.text("reservation_id", reservation.label());
           }
           statistics.object(
-              "query", query -> query.text("statementType", query(record).statementType()));
+              "query",
+              query -> {
+                query.text("statementType", query(record).statementType());
+                writeAffectedRows(query, record);
+              });
         });
   }
 

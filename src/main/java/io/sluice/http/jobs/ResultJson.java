@@ -58,6 +58,7 @@ final class ResultJson {
     out.flag("jobComplete", page != null);
     if (page != null) {
       out.flag("cacheHit", false);
+      JobResource.writeAffectedRows(out, result.job());
       RowJson.writeSchema(out, page.schema());
       writePage(out, page, timestamps);
     }

@@ -306,7 +306,16 @@ class ConfigurationTest {
             "line 3, store.leader_timeout",
             "between 1 and"),
         fault(
-            "backend: {url: \"jdbc:postgresql://db/x\"}", "line 1, backend.url", "no JDBC backend"),
+            "backend: {url: \"jdbc:postgresql://db/x\"}",
+            "line 1, backend.max_concurrency",
+            "It is missing"),
+        fault(
+            "backend: {url: 'jdbc:x:y', max_concurrency: 0}",
+            "line 1, backend.max_concurrency",
+            "between 1"),
+        fault(
+            "backend: {url: 'postgresql://db/x'}", "line 1, backend.url", "must start with jdbc:"),
+        fault("backend: {url: 'jdbc:x:y', datasets: d}", "line 1, backend.datasets", "Unknown key"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),
         fault("backend: {max_concurrency: 0}", "line 1, backend.max_concurrency", "between 1 and"),
         fault("tls: {}", "line 1, tls", "certificate is missing"),

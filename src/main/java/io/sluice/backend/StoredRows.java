@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** Rows as they are stored. A scalar is a JSON string; a row, struct or array is a JSON array. */
-final class RowJson {
+final class StoredRows {
   static final int HEAVIEST_ROW = 16_000_000;
 
   // A value costs about this much beside its text, both on the heap and in BigQuery's JSON.
@@ -22,7 +22,7 @@ final class RowJson {
 
   private static final JsonFactory JSON = new JsonFactory();
 
-  private RowJson() {}
+  private StoredRows() {}
 
   /** Roughly the bytes that these values take in a response. */
   static long weight(List<SqlValue> values) {

@@ -1,16 +1,14 @@
 package io.sluice.backend;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import io.sluice.model.SqlType;
+import io.sluice.sql.ApiText;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
 /** A scalar's way from DuckDB to the text that BigQuery's API gives for it. */
-final class ScalarText {
-  private static final long MICROS_PER_SECOND = 1_000_000;
+final class DuckScalars {
 
   // The years 1 to 9999. DuckDB also has longer ones, years before Christ and infinity.
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d(?: [\\d:.]+)?");
@@ -19,7 +17,7 @@ final class ScalarText {
       "(12 * year(%1$s) + month(%1$s)) || ' ' || day(%1$s) || ' ' || "
           + "(3600000000 * hour(%1$s) + 60000000 * minute(%1$s) + microsecond(%1$s))";
 
-  private ScalarText() {}
+  private DuckScalars() {}
 
   /** SQL for the text that {@link #inBigQueryForm} takes. */
   static String sql(String value, SqlType.Scalar type) {
@@ -34,11 +32,12 @@ final class ScalarText {
     return switch (type) {
       case BOOL, INT64, STRING, BYTES, JSON, GEOGRAPHY -> text;
       case FLOAT64 -> float64(text);
-      case NUMERIC, BIGNUMERIC -> new BigDecimal(text).stripTrailingZeros().toPlainString();
+      case NUMERIC, BIGNUMERIC -> ApiText.decimal(new BigDecimal(text));
       case DATE -> isoDate(type, text);
-      case TIME -> withSixDecimals(text);
-      case DATETIME -> withSixDecimals(isoDate(type, text));
-      case TIMESTAMP -> Long.toString(epochMicros(LocalDateTime.parse(isoDate(type, text))));
+      case TIME -> ApiText.withSixDecimals(text);
+      case DATETIME -> ApiText.withSixDecimals(isoDate(type, text));
+      case TIMESTAMP ->
+          ApiText.timestamp(LocalDateTime.parse(isoDate(type, text)).toInstant(ZoneOffset.UTC));
       case INTERVAL -> interval(text);
     };
   }
@@ -48,8 +47,7 @@ final class ScalarText {
       case "nan", "-nan" -> "NaN";
       case "inf" -> "Infinity";
       case "-inf" -> "-Infinity";
-      // The shortest text for the value, which Java 17's own method does not always give.
-      default -> NumberOutput.toString(Double.parseDouble(text), true);
+      default -> ApiText.float64(Double.parseDouble(text));
     };
   }
 
@@ -61,33 +59,9 @@ final class ScalarText {
     return text.replace(' ', 'T');
   }
 
-  private static String withSixDecimals(String time) {
-    int point = time.indexOf('.');
-    return point < 0 ? time : time + "0".repeat(point + 7 - time.length());
-  }
-
-  private static long epochMicros(LocalDateTime utc) {
-    Instant instant = utc.toInstant(ZoneOffset.UTC);
-    return instant.getEpochSecond() * MICROS_PER_SECOND + instant.getNano() / 1000;
-  }
-
-  /** From months, days and microseconds to {@code Y-M D H:M:S.F}, each with its own sign. */
   private static String interval(String text) {
     String[] parts = text.split(" ", 3);
-    long months = Long.parseLong(parts[0]);
-    long micros = Long.parseLong(parts[2]);
-    long seconds = Math.abs(micros / MICROS_PER_SECOND);
-    String decimals = Long.toString(MICROS_PER_SECOND + Math.abs(micros % MICROS_PER_SECOND));
-    return "%s%s-%s %s %s%s:%s:%s%s"
-        .formatted(
-            months < 0 ? "-" : "",
-            Math.abs(months / 12),
-            Math.abs(months % 12),
-            parts[1],
-            micros < 0 ? "-" : "",
-            seconds / 3600,
-            seconds / 60 % 60,
-            seconds % 60,
-            ("." + decimals.substring(1)).replaceFirst("\\.0+$|000$", ""));
+    return ApiText.interval(
+        Long.parseLong(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
   }
 }

@@ -1,0 +1,135 @@
+package io.sluice.backend.jdbc;
+
+import io.sluice.backend.StatementTypes;
+import io.sluice.model.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * What a text's keywords say about running it. In doubt it may write, and so runs only once.
+ *
+ * @param statementType in BigQuery's words where it has them, and otherwise the first keyword
+ * @param isSingle it is one statement
+ * @param onlyReads it is one query, with no keyword that writes or locks
+ * @param givesRows it may
+ * @param fitsTransaction it ends with a query or DML, and does not begin or end transactions
+ * @param canStream no statement before its last gives rows, which a cursor would leave half run
+ * @param leavesTraces it calls a function whose effect on the session cannot be undone
+ */
+record Outline(
+    String statementType,
+    boolean isSingle,
+    boolean onlyReads,
+    boolean givesRows,
+    boolean fitsTransaction,
+    boolean canStream,
+    boolean leavesTraces) {
+  private static final int LONGEST_KEYWORD = 20;
+  private static final Set<String> QUERIES = words("SELECT VALUES TABLE");
+  private static final Set<String> INQUIRIES = words("SHOW EXPLAIN DESCRIBE");
+  private static final Set<String> WRITING =
+      words("INSERT UPDATE DELETE MERGE INTO SHARE CREATE EXECUTE NEXTVAL SETVAL");
+  private static final Set<String> RETURNING = words("RETURNING OUTPUT");
+  private static final Set<String> WITHOUT_ROWS =
+      words("CREATE ALTER DROP TRUNCATE GRANT REVOKE COMMENT SET RESET");
+  // A procedure may commit too.
+  private static final Set<String> TRANSACTING =
+      words("BEGIN START COMMIT END ROLLBACK ABORT PREPARE CALL DO");
+  private static final Set<String> TRACING =
+      words("SETSEED SET_CONFIG DBLINK_CONNECT DBLINK_CONNECT_U");
+
+  /** One statement, as far as it has been read. */
+  private static final class Part {
+    final List<String> opening = new ArrayList<>();
+    boolean writes;
+    boolean returns;
+    boolean traces;
+
+    void add(String word, int depth) {
+      if (verb().equals("WITH")) {
+        if (depth == 0 && (QUERIES.contains(word) || StatementTypes.isDml(word))) {
+          opening.set(0, word);
+        }
+      } else if (opening.size() < StatementTypes.WORDS_READ) {
+        opening.add(word);
+      }
+      writes |= WRITING.contains(word);
+      returns |= RETURNING.contains(word);
+      traces |= TRACING.contains(word);
+    }
+
+    String verb() {
+      return opening.isEmpty() ? "" : opening.get(0);
+    }
+
+    boolean isQuery() {
+      return QUERIES.contains(verb()) || INQUIRIES.contains(verb()) || verb().equals("WITH");
+    }
+
+    boolean isDml() {
+      return StatementTypes.isDml(verb());
+    }
+
+    boolean givesRows() {
+      return isDml() ? returns : !WITHOUT_ROWS.contains(verb());
+    }
+
+    String type() {
+      return isQuery() ? "SELECT" : StatementTypes.ofChange(opening).orElse(verb());
+    }
+  }
+
+  /**
+   * @throws Refusal if there is no statement
+   */
+  static Outline of(String text, Scanner.Quoting quoting) {
+    Scanner scanner = new Scanner(text, quoting);
+    List<Part> parts = parts(scanner);
+    if (parts.isEmpty()) {
+      throw new Refusal(Refusal.Kind.INVALID_QUERY, "The query holds no statement.");
+    }
+    Part last = parts.get(parts.size() - 1);
+    int semicolon = text.indexOf(';');
+    // It may hide statements, a COMMIT among them.
+    boolean opaque =
+        scanner.isDoubtful() && semicolon >= 0 && !text.substring(semicolon + 1).isBlank();
+    boolean single = parts.size() == 1 && !opaque;
+    return new Outline(
+        single ? last.type() : "SCRIPT",
+        single,
+        single && last.isQuery() && !last.writes,
+        opaque || parts.stream().anyMatch(Part::givesRows),
+        !opaque
+            && (last.isQuery() || last.isDml())
+            && parts.stream().map(Part::verb).noneMatch(TRANSACTING::contains),
+        parts.stream().limit(parts.size() - 1L).noneMatch(Part::givesRows),
+        parts.stream().anyMatch(part -> part.traces));
+  }
+
+  private static List<Part> parts(Scanner scanner) {
+    List<Part> parts = new ArrayList<>();
+    Part part = null;
+    int depth = 0;
+    while (scanner.next()) {
+      if (scanner.kind() == Scanner.Kind.WORD) {
+        if (part == null) {
+          part = new Part();
+          parts.add(part);
+        }
+        String word = scanner.piece();
+        part.add(word.length() > LONGEST_KEYWORD ? "OTHER" : word.toUpperCase(Locale.ROOT), depth);
+      } else if (scanner.is(";")) {
+        part = null;
+      } else {
+        depth += scanner.is("(") ? 1 : scanner.is(")") ? -1 : 0;
+      }
+    }
+    return parts;
+  }
+
+  private static Set<String> words(String list) {
+    return Set.of(list.split(" "));
+  }
+}
