@@ -1,5 +1,9 @@
 package io.sluice.clients;
 
+import java.io.IOException;
+import java.nio.file.Files;
+
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -138,24 +142,30 @@ class BqOnPostgresIT {
   }
 
   @Test
-  void aResultThatIsNotOnThisInstanceIsAnErrorAndAWriteStaysASuccess(@TempDir Path other) {
+  void aResultThatIsNotOnThisInstanceIsAnErrorAndAWriteStaysASuccess(@TempDir Path other) throws IOException {
     query("CREATE TABLE kept (n int)").ok();
     ProcessBuilder command = command(other, Postgres.shared().urlWithCredentials(database));
     try (SluiceJar first = SluiceJar.start(command)) {
       insert(first, "read", "SELECT 1");
       insert(first, "write", "INSERT INTO kept VALUES (1)");
       assertThat(first.api().get(PROJECT + "/queries/read").ok().has("rows")).isTrue();
-      assertThat(first.api().get(PROJECT + "/queries/write").ok().get("numDmlAffectedRows").asInt()).isOne();
+      assertThat(first.api().get(PROJECT + "/queries/write").ok().get("numDmlAffectedRows").asInt())
+          .isOne();
     }
-    org.assertj.core.util.Files.delete(other.resolve("data/results").toFile());
+    Files.move(other.resolve("data/results"), other.resolve("elsewhere"));
 
     try (SluiceJar second = SluiceJar.start(command)) {
-      for (String path : List.of("/queries/read", "/queries/read?maxResults=0", "/datasets/_sluice_results/tables/read/data")) {
+      for (String path :
+          List.of(
+              "/queries/read",
+              "/queries/read?maxResults=0",
+              "/datasets/_sluice_results/tables/read/data")) {
         Api.Answer answer = second.api().get(PROJECT + path);
         assertThat(answer.status()).isEqualTo(404);
         assertThat(answer.body()).contains("another instance ran the job");
       }
-      assertThat(second.api().get(PROJECT + "/queries/write").ok().has("numDmlAffectedRows")).isFalse();
+      assertThat(second.api().get(PROJECT + "/queries/write").ok().has("numDmlAffectedRows"))
+          .isFalse();
     }
   }
 

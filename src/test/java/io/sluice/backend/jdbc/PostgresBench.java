@@ -28,7 +28,7 @@ final class PostgresBench implements BeforeEachCallback, AfterEachCallback {
   @Override
   public void beforeEach(ExtensionContext context) throws IOException {
     database = Postgres.shared().newDatabase();
-    folder = Files.createTempDirectory("sluice-backend");
+    folder = Files.createTempDirectory(Path.of("target"), "backend");
   }
 
   Workbench open() {
@@ -73,8 +73,5 @@ final class PostgresBench implements BeforeEachCallback, AfterEachCallback {
   @Override
   public void afterEach(ExtensionContext context) {
     opened.forEach(Workbench::close);
-    if (folder != null) {
-      org.assertj.core.util.Files.delete(folder.toFile());
-    }
   }
 }
