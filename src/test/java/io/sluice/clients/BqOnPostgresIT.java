@@ -1,9 +1,5 @@
 package io.sluice.clients;
 
-import java.io.IOException;
-import java.nio.file.Files;
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -14,6 +10,8 @@ import io.sluice.testing.Child;
 import io.sluice.testing.Peek;
 import io.sluice.testing.Postgres;
 import io.sluice.testing.SluiceJar;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -142,7 +140,8 @@ class BqOnPostgresIT {
   }
 
   @Test
-  void aResultThatIsNotOnThisInstanceIsAnErrorAndAWriteStaysASuccess(@TempDir Path other) throws IOException {
+  void aResultThatIsNotOnThisInstanceIsAnErrorAndAWriteStaysASuccess(@TempDir Path other)
+      throws IOException {
     query("CREATE TABLE kept (n int)").ok();
     ProcessBuilder command = command(other, Postgres.shared().urlWithCredentials(database));
     try (SluiceJar first = SluiceJar.start(command)) {

@@ -145,9 +145,11 @@ sealed class Dialect permits PostgresDialect, TrinoDialect {
           case INTERVAL, JSON, GEOGRAPHY -> throw ParameterValues.unsupported(parameter);
         };
     Object value = ParameterValues.of(type, parameter.value());
-    return value == null
-        ? (statement, index) -> statement.setNull(index, jdbcType)
-        : binding(value, jdbcType);
+    return value == null ? nullBinding(jdbcType) : binding(value, jdbcType);
+  }
+
+  Call.Binding nullBinding(int jdbcType) {
+    return (statement, index) -> statement.setNull(index, jdbcType);
   }
 
   Call.Binding binding(Object value, int jdbcType) {

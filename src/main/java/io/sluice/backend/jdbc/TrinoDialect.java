@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,7 @@ final class TrinoDialect extends Dialect {
     }
   }
 
-  /** An error that the server did not send has no code. */
+  /** The driver gives no SQLSTATE. It wraps what goes wrong in its HTTP client, with no code. */
   @Override
   Trouble troubleOf(SQLException error) {
     int code = error.getErrorCode();
@@ -76,12 +77,19 @@ final class TrinoDialect extends Dialect {
       return Trouble.OWN_LIMIT;
     }
     boolean fromServer = code != 0 || String.valueOf(error.getMessage()).startsWith("Query failed");
-    return fromServer ? Trouble.STATEMENT : Trouble.CONNECTION;
+    return fromServer || error.getCause() == null ? Trouble.STATEMENT : Trouble.CONNECTION;
   }
 
   @Override
   boolean isUnnamed(String label) {
     return MADE_UP_LABEL.matcher(label).matches();
+  }
+
+  /** The driver has no NULL with a zone, and Trino converts one without. */
+  @Override
+  Call.Binding nullBinding(int jdbcType) {
+    return super.nullBinding(
+        jdbcType == Types.TIMESTAMP_WITH_TIMEZONE ? Types.TIMESTAMP : jdbcType);
   }
 
   /** The driver takes a time only with its type, and one with a zone only as text. */
