@@ -74,12 +74,14 @@ final class Aggregates {
 
     String sql = Functions.apply(match, arguments, holes).sql;
     if (window != null) {
-      return Term.of(sql, match.result(), inputs).with(Trait.ANALYTIC);
+      return ReservationIds.carry(Term.of(sql, match.result(), inputs), arguments)
+          .with(Trait.ANALYTIC);
     }
     requireOwnRows(name, inputs, scope);
     SpanSeries series = analysis.soleSeries.get(scope.select());
     sql = series == null ? sql : series.weights.weigh(call, arguments, sql);
-    return Term.of(Term.Form.AGGREGATE, sql, match.result(), inputs).with(Trait.AGGREGATE);
+    Term aggregate = Term.of(Term.Form.AGGREGATE, sql, match.result(), inputs);
+    return ReservationIds.carry(aggregate, arguments).with(Trait.AGGREGATE);
   }
 
   private static void checkModifiers(Expr.Call call, Signature signature) {

@@ -67,7 +67,7 @@ final class Calls {
     if (call.window() != null || !call.modifiers().equals(Expr.Modifiers.NONE)) {
       throw new Mistake(name + " is not an aggregate or analytic function");
     }
-    return scalar(name, arguments, call.safe());
+    return ReservationIds.after(name, scalar(name, arguments, call.safe()));
   }
 
   /** Where a date part may follow it, {@code INTERVAL n PART} is passed on with its part. */
@@ -98,13 +98,27 @@ final class Calls {
     Signature.Match match = Functions.resolve(name, written);
     List<Term> arguments = new ArrayList<>(Functions.coerce(match, written));
     if (!safe) {
-      return QualifiedNames.carry(name, matched(name, match, arguments), arguments);
+      return name.equals("NULLIF") ? nullIf(match, arguments) : matched(name, match, arguments);
     }
     if (!arguments.isEmpty() && match.signature().template != null) {
       // DuckDB evaluates a constant condition while it plans, where TRY catches nothing.
       arguments.set(0, arguments.get(0).fixed());
     }
     return Functions.safely(arguments, values -> matched(name, match, values));
+  }
+
+  /** It compares completed names, but gives the value as it was. */
+  private Term nullIf(Signature.Match match, List<Term> arguments) {
+    NameCompletion names = new NameCompletion(arguments, analysis.context.tables());
+    if (names.changesNothing()) {
+      return matched("NULLIF", match, arguments);
+    }
+    return Term.let(
+        arguments,
+        values -> {
+          Term same = Comparisons.equal(names.apply(values.get(0)), names.apply(values.get(1)));
+          return Functions.call("IF", List.of(same, Term.NULL, values.get(0)));
+        });
   }
 
   private Term matched(String name, Signature.Match match, List<Term> values) {

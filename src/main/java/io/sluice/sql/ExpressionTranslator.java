@@ -142,8 +142,8 @@ final class ExpressionTranslator {
       return searched(tests, results);
     }
     List<Term> sides =
-        QualifiedNames.complete(
-            Stream.concat(Stream.of(subject), tests.stream()).toList(), analysis);
+        NameCompletion.complete(
+            Stream.concat(Stream.of(subject), tests.stream()).toList(), analysis.context.tables());
     return simple(sides.get(0), sides.subList(1, sides.size()), results);
   }
 
@@ -190,7 +190,7 @@ final class ExpressionTranslator {
           case SCALAR -> Term.of(sql, only(rows), references);
           case ARRAY -> Term.of("ARRAY" + sql, Types.arrayOf(only(rows)), references);
         };
-    return term.with(Trait.SUBQUERY);
+    return ReservationIds.carry(term, List.of(rows.columns().get(0).term())).with(Trait.SUBQUERY);
   }
 
   private Term in(Expr.InSubquery in, Scope scope) {
@@ -199,7 +199,14 @@ final class ExpressionTranslator {
     Rows rows = queries.query(in.query(), scope.inSubquery(references));
     SqlType type =
         Coercions.requireSupertype(List.of(value, Term.nullOf(only(rows))), "The sides of IN");
-    return Comparisons.in(Coercions.coerce(value, type), rows, references, analysis.nextAlias());
+    NameCompletion names =
+        new NameCompletion(List.of(value, rows.columns().get(0).term()), analysis.context.tables());
+    String completed = rows.project(analysis.nextAlias(), row -> List.of(names.apply(row.get(0))));
+    return Comparisons.in(
+        names.apply(Coercions.coerce(value, type)),
+        new Rows(completed, rows.columns(), rows.valueTable()),
+        references,
+        analysis.nextAlias());
   }
 
   private static SqlType only(Rows rows) {

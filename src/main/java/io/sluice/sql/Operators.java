@@ -18,7 +18,9 @@ final class Operators {
 
   static Term apply(String symbol, List<Term> written, Analysis analysis) {
     List<Term> operands =
-        EQUALITIES.contains(symbol) ? QualifiedNames.complete(written, analysis) : written;
+        EQUALITIES.contains(symbol)
+            ? NameCompletion.complete(written, analysis.context.tables())
+            : written;
     Term first = operands.get(0);
     List<Term> rest = operands.subList(1, operands.size());
     return switch (symbol) {

@@ -119,7 +119,7 @@ final class QueryTranslator {
         Types.requireGroupable(type, operator);
       }
       List<Term> written = operands.stream().map(rows -> rows.columns().get(index).term()).toList();
-      outputs.add(new Rows.Output(first.name(), QualifiedNames.carry(Term.nullOf(type), written)));
+      outputs.add(new Rows.Output(first.name(), ReservationIds.carry(Term.nullOf(type), written)));
     }
     List<String> parts = operands.stream().map(rows -> "(" + conform(rows, outputs) + ")").toList();
     String keyword = " " + operator.replace(" DISTINCT", "") + " ";

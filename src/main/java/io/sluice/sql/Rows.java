@@ -42,7 +42,7 @@ record Rows(
     for (Output output : columns) {
       Column column = new Column(output.name, output.term.type);
       Term reference = Term.column(alias + "." + columnName(references.size()), column, owner);
-      references.add(QualifiedNames.carry(reference, List.of(output.term)));
+      references.add(ReservationIds.carry(reference, List.of(output.term)));
     }
     return references;
   }

@@ -126,7 +126,7 @@ final class Sources {
       Supplier<Term> term =
           () -> {
             used.computeIfAbsent(index, i -> read(column) + " AS " + Rows.columnName(i));
-            return QualifiedNames.mark(
+            return ReservationIds.mark(
                 Term.column(alias + "." + Rows.columnName(index), column, scope.select()), table);
           };
       columns.add(new Named(column.name(), term));
@@ -168,7 +168,10 @@ final class Sources {
     }
     String alias = analysis.nextAlias();
     String name = Objects.requireNonNullElse(unnest.alias(), "");
-    Term element = Term.column(alias + ".c1", new Column(name, type.element()), scope.select());
+    Term element =
+        ReservationIds.carry(
+            Term.column(alias + ".c1", new Column(name, type.element()), scope.select()),
+            List.of(array));
     Namespace names = Namespace.of(Range.ofValue(element, name), unnest.alias());
     String offsetName = unnest.offset();
     String elements = "unnest(" + array.sql + ") AS c1";
@@ -227,10 +230,10 @@ final class Sources {
         throw new Mistake("Duplicate column " + name + " in USING clause");
       }
       List<Term> sides = List.of(side(left, name, "left"), side(right, name, "right"));
-      conditions.add(Comparisons.equal(sides.get(0), sides.get(1)));
+      conditions.add(Operators.apply("=", sides, analysis));
       Term merged =
           join.kind() == JoinKind.FULL
-              ? QualifiedNames.carry(Functions.call("COALESCE", sides), sides)
+              ? ReservationIds.carry(Functions.call("COALESCE", sides), sides)
               : sides.get(join.kind() == JoinKind.RIGHT ? 1 : 0);
       analysis.charge(merged);
       columns.add(new Named(name, () -> merged));

@@ -53,7 +53,7 @@ final class SpanSeries {
         list.add(Sources.read(column) + " AS " + Rows.columnName(outputs.size()));
       }
       outputs.add(
-          new Rows.Output(column.name(), QualifiedNames.mark(Term.column("", column, 0), table)));
+          new Rows.Output(column.name(), ReservationIds.mark(Term.column("", column, 0), table)));
     }
     String sql = "SELECT %s FROM %s AS stored".formatted(list, table.relation());
     return new Rows(

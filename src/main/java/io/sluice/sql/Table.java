@@ -14,11 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param columns named as in the relation. Each is cast to {@link DuckDb#typeOf}, which is free if
  *     it has that type already; only those that the query uses are read
  * @param spans null if the relation gives the rows themselves
- * @param qualified the columns that may be compared with a name that {@link Resolver#qualify}
- *     completes
+ * @param reservationIds the columns that hold reservations' ids, which a bare name may equal
  */
 public record Table(
-    String relation, List<Column> columns, @Nullable Spans spans, Set<String> qualified) {
+    String relation, List<Column> columns, @Nullable Spans spans, Set<String> reservationIds) {
   /** The only way from a query to data, so also the place to check a permission. */
   @FunctionalInterface
   public interface Resolver {
@@ -30,15 +29,20 @@ public record Table(
      */
     Optional<Table> find(List<String> path);
 
-    /** The full name that a short one stands for, or else the name as it is. */
-    default String qualify(String name) {
-      return name;
+    /** Every name for which {@link #reservationIds} may find something. */
+    default Set<String> reservationNames() {
+      return Set.of();
+    }
+
+    /** The ids that a bare name could mean in the tables found so far. */
+    default List<String> reservationIds(String name) {
+      return List.of();
     }
   }
 
   public Table {
     columns = List.copyOf(columns);
-    qualified = Set.copyOf(qualified);
+    reservationIds = Set.copyOf(reservationIds);
   }
 
   public Table(String relation, List<Column> columns) {

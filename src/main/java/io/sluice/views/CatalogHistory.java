@@ -8,6 +8,7 @@ import io.sluice.model.QueueTimeout;
 import io.sluice.model.ReservationId;
 import io.sluice.model.TimeoutOption;
 import io.sluice.store.SlotSettings;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,6 +51,11 @@ final class CatalogHistory {
     NavigableMap<Long, Edition> changes = editions.get(pool);
     Map.Entry<Long, Edition> latest = changes == null ? null : changes.floorEntry(at);
     return latest == null ? null : latest.getValue();
+  }
+
+  /** Of every reservation in the log. */
+  Set<String> names() {
+    return Collections.unmodifiableSet(byName.keySet());
   }
 
   /** The reservations that bear a name, or did until they were deleted. */

@@ -29,11 +29,12 @@ final class ViewResolver implements Table.Resolver {
   private final ViewQuery query;
   private final ViewSettings settings;
   private final History.Moment moment;
-  private final BareNames names;
+  private final ShownReservations shown;
   private @Nullable Location location;
 
-  ViewResolver(ViewQuery query, ViewSettings settings, History.Moment moment, BareNames names) {
-    this.names = names;
+  ViewResolver(
+      ViewQuery query, ViewSettings settings, History.Moment moment, ShownReservations shown) {
+    this.shown = shown;
     this.query = query;
     this.settings = settings;
     this.moment = moment;
@@ -53,23 +54,32 @@ final class ViewResolver implements Table.Resolver {
     Resource scope = scope(path.view().reach(), project);
     settings.access().require(query.by(), path.view().permission(), scope);
     if (path.view().kind().showsJobs()) {
-      names.showJobs(filter(path.view().reach(), scope));
+      shown.showJobs(filter(path.view().reach(), scope));
     } else if (path.view().kind() == View.Kind.RESERVATIONS_TIMELINE) {
-      names.showReservationsOf(project);
+      shown.showReservationsOf(project);
     }
     return Optional.of(table(path.view(), project, scope));
   }
 
   @Override
-  public String qualify(String name) {
+  public Set<String> reservationNames() {
+    return moment.catalog().names();
+  }
+
+  @Override
+  public List<String> reservationIds(String name) {
     List<ReservationId> bearers = moment.catalog().named(name, location());
     // The usual case needs no look at the jobs.
-    return bearers.size() == 1
+    boolean plain =
+        bearers.size() == 1
             && settings
                 .access()
-                .allows(query.by(), Permission.RESERVATIONS_LIST, bearers.get(0).project())
-        ? bearers.get(0).label()
-        : names.resolve(name, bearers);
+                .allows(query.by(), Permission.RESERVATIONS_LIST, bearers.get(0).project());
+    return bearers.stream()
+        .filter(id -> plain || shown.contains(id))
+        .map(ReservationId::label)
+        .sorted()
+        .toList();
   }
 
   private void settleLocation(Location named) {

@@ -81,7 +81,8 @@ public final class Views implements AutoCloseable {
           "INFORMATION_SCHEMA takes GoogleSQL (set useLegacySql to false, or give bq"
               + " --nouse_legacy_sql) and no destination table.");
     }
-    ViewResolver resolver = new ViewResolver(query, settings, NO_HISTORY, new BareNames(null));
+    ViewResolver resolver =
+        new ViewResolver(query, settings, NO_HISTORY, new ShownReservations(null));
     List<Column> schema = translate(query, resolver, NO_HISTORY).columns();
     return new Outline(resolver.location(), schema);
   }
@@ -168,7 +169,7 @@ public final class Views implements AutoCloseable {
     private void store(History.Current current, Cancellation cancellation) {
       History.Moment moment = current.moment();
       ViewResolver views =
-          new ViewResolver(query, settings, moment, new BareNames(current.duckDb()));
+          new ViewResolver(query, settings, moment, new ShownReservations(current.duckDb()));
       Translation translation = translate(query, views, moment);
       CompletableFuture<Boolean> timer =
           new CompletableFuture<Boolean>()

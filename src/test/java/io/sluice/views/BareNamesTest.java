@@ -15,6 +15,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code 'prod'} means beside {@code reservation_id}. */
 class BareNamesTest {
@@ -81,6 +83,67 @@ class BareNamesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "~JOBS WHERE TRIM(reservation_id) = 'prod'",
+        "~JOBS WHERE CAST(reservation_id AS STRING) || '' = 'prod'",
+        "~JOBS WHERE IF(reservation_id IS NULL, 'none', reservation_id) = 'prod'",
+        "~JOBS WHERE CASE state WHEN 'RUNNING' THEN reservation_id END = 'prod'",
+        "~JOBS WHERE NULLIF(IFNULL(reservation_id, 'none'), 'prod') IS NULL",
+        "~JOBS WHERE STRUCT(reservation_id AS r).r = 'prod'",
+        "~JOBS WHERE (reservation_id, state) IN (('prod', 'RUNNING'), ('other', 'DONE'))",
+        "~JOBS WHERE (SELECT reservation_id) = 'prod'",
+        "~JOBS, UNNEST([reservation_id]) AS r WHERE r = 'prod'",
+        "~JOBS GROUP BY job_id HAVING MAX(reservation_id) = 'prod'",
+        "~JOBS_TIMELINE GROUP BY job_id HAVING 'prod' IN UNNEST(ARRAY_AGG(reservation_id IGNORE NULLS))",
+        "~JOBS QUALIFY ANY_VALUE(reservation_id) OVER (PARTITION BY job_id) = 'prod'",
+        "~JOBS WHERE reservation_id = LOWER('PROD')",
+        "~JOBS, UNNEST(['prod', 'other']) AS name WHERE reservation_id = name",
+        "~JOBS JOIN admin.~RESERVATIONS ON reservation_id = reservation_name",
+        "~JOBS JOIN (SELECT 'prod' AS reservation_id) USING (reservation_id)",
+        "~JOBS WHERE reservation_id = (SELECT reservation_name FROM admin.~RESERVATIONS)",
+        "~JOBS WHERE reservation_id IN (SELECT 'prod')",
+        "~JOBS_TIMELINE WHERE reservation_id IN (SELECT reservation_name FROM admin.~RESERVATIONS)",
+        "~JOBS WHERE (reservation_id, 1) IN (SELECT AS STRUCT reservation_name, 1 FROM admin.~RESERVATIONS)",
+        "~JOBS j WHERE 'prod' IN (SELECT reservation_id FROM ~JOBS WHERE job_id = j.job_id)",
+        "~JOBS WHERE reservation_id IN UNNEST(SPLIT('other,prod'))"
+      })
+  void theNameIsUnderstoodAfterFunctionsAndAgainstColumnsAndSubqueries(String from) {
+    assertThat(rows("SELECT DISTINCT job_id FROM " + from)).containsExactly("a");
+  }
+
+  @Test
+  void aQueryThatKnowsTheIdsFormIsLeftAloneEvenIfTheNameIsAmbiguous() {
+    for (String test :
+        List.of(
+            "SPLIT(reservation_id, '.')[OFFSET(1)] = 'prod'",
+            "UPPER(REGEXP_EXTRACT(reservation_id, r'\\w+$')) = 'PROD'",
+            "LOWER(reservation_id) IN ('admin:us.prod', 'beta:us.prod')",
+            "reservation_id = IF(job_id = 'a', 'admin', 'beta') || ':US.prod'")) {
+      assertThat(rows("SELECT job_id FROM ~JOBS_BY_ORGANIZATION WHERE " + test))
+          .as(test)
+          .containsExactlyInAnyOrder("a", "b");
+    }
+  }
+
+  @Test
+  void anAmbiguousNameInAColumnFailsTheQuery() {
+    assertThat(
+            failure("~JOBS_BY_ORGANIZATION, UNNEST(['prod']) AS name WHERE reservation_id = name"))
+        .contains("ambiguous", "admin:US.prod, beta:US.prod");
+  }
+
+  @Test
+  void aNameFailsTheQueryOnceTheIdsLetterCaseIsChanged() {
+    for (String test :
+        List.of("LOWER(reservation_id) = 'prod'", "UPPER(reservation_id) = UPPER('prod')")) {
+      assertThat(failure("~JOBS WHERE " + test))
+          .contains("admin:US.prod", "letter case")
+          .doesNotContain("beta");
+    }
+  }
+
   @Test
   void aFallbackThatIsAlsoAReservationsNameStillMatches() {
     assertThat(rows("SELECT job_id FROM ~JOBS WHERE IFNULL(reservation_id, 'prod') = 'prod'"))
@@ -97,6 +160,10 @@ class BareNamesTest {
     String sql = inFull("SELECT job_id FROM ~JOBS WHERE reservation_id IN UNNEST(@names)");
     assertThat(scene.rows(new QuerySpec(sql, List.of(names), null, null, false)))
         .containsExactly("a");
+  }
+
+  private String failure(String from) {
+    return scene.submit(inFull("SELECT job_id FROM " + from)).join().status().error().message();
   }
 
   private List<String> rows(String sql) {

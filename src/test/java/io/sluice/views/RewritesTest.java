@@ -165,7 +165,7 @@ class RewritesTest {
             new ViewQuery(Scene.ANN, new ProjectId("my-proj"), null, QuerySpec.of(sql)),
             ViewSettings.of(Location.US, Scene.ENGINE, Access.OPEN, ViewSettings.Limits.defaults()),
             new History.Moment(0, CatalogHistory.EMPTY),
-            new BareNames(null));
+            new ShownReservations(null));
     return Translator.translate(sql, new QueryContext(views, List.of(), List.of(), Instant.EPOCH))
         .sql();
   }

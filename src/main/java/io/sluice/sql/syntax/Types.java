@@ -25,6 +25,15 @@ public final class Types {
         || type == Scalar.TIMESTAMP;
   }
 
+  public static boolean holdsText(SqlType type) {
+    if (type instanceof SqlType.Array array) {
+      return holdsText(array.element());
+    }
+    return type instanceof SqlType.Struct struct
+        ? struct.fields().stream().anyMatch(field -> holdsText(field.type()))
+        : type == Scalar.STRING;
+  }
+
   public static void requireGroupable(SqlType type, String use) {
     if (type instanceof SqlType.Array array) {
       requireGroupable(array.element(), use);

@@ -4,7 +4,9 @@ import io.sluice.model.Column;
 import io.sluice.model.SqlType;
 import io.sluice.sql.syntax.Limits;
 import io.sluice.sql.syntax.Mistake;
+import io.sluice.sql.syntax.Types;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,10 +40,12 @@ public final class Term {
     ANALYTIC,
     SUBQUERY,
     VOLATILE,
-    /** Of the term alone, not of its parts: its values are {@link QualifiedNames}. */
-    QUALIFIED,
-    /** Likewise, but other text may be among them. */
-    PARTLY_QUALIFIED
+    /** Of the term alone, not of its parts: each value is a reservation's id. */
+    ID,
+    /** It holds text that was computed from a reservation's id. */
+    FROM_ID,
+    /** Likewise, and in another letter case. */
+    RECASED_ID
   }
 
   public static final Term NULL = constant(Form.NULL, "NULL::BIGINT", SqlType.Scalar.INT64, "");
@@ -72,8 +76,10 @@ public final class Term {
       traits.addAll(input.traits);
       below = Math.max(below, input.height);
     }
-    traits.remove(Trait.QUALIFIED);
-    traits.remove(Trait.PARTLY_QUALIFIED);
+    traits.remove(Trait.ID);
+    if (traits.contains(Trait.FROM_ID) && !Types.holdsText(type)) {
+      traits.removeAll(Set.of(Trait.FROM_ID, Trait.RECASED_ID));
+    }
     height = below + 1;
     Limits.requireLow(height);
     Limits.requireShort(sql.length());
@@ -127,9 +133,24 @@ public final class Term {
   }
 
   public Term with(Trait trait) {
-    Term copy = new Term(form, sql, type, inputs, text, owner);
-    copy.traits.addAll(traits);
+    Term copy = copy();
     copy.traits.add(trait);
+    return copy;
+  }
+
+  public Term without(Set<Trait> dropped) {
+    if (Collections.disjoint(traits, dropped)) {
+      return this;
+    }
+    Term copy = copy();
+    copy.traits.removeAll(dropped);
+    return copy;
+  }
+
+  private Term copy() {
+    Term copy = new Term(form, sql, type, inputs, text, owner);
+    copy.traits.clear();
+    copy.traits.addAll(traits);
     return copy;
   }
 
