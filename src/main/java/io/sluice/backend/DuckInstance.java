@@ -19,11 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An in-memory DuckDB for translated SQL. It opens on first use, and is then locked: whatever SQL
- * reaches it can change no setting, load no extension, and reach no network and no file outside the
- * folders that it was given.
+ * reaches it can change no setting but the size of its spill, load no extension, and reach no
+ * network and no file outside the folders that it was given.
  */
 public final class DuckInstance implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(DuckInstance.class.getName());
+
+  // More than the store needs to take new jobs, and less than results leave, so that those go
+  // first.
+  private static final long SPARE_DISK_BYTES = 192L << 20;
+
+  static final String SPILL_LIMIT = "max_temp_directory_size";
 
   private final long memoryLimitBytes;
   private final @Nullable Path spill;
@@ -49,7 +55,18 @@ public final class DuckInstance implements AutoCloseable {
     if (root == null) {
       root = open();
     }
+    // The disk may have filled since the last query. A limit cannot fall below what is in use.
+    if (spill != null && filesIn(spill).isEmpty()) {
+      try (Statement statement = root.createStatement()) {
+        statement.execute("SET %s = '%sB'".formatted(SPILL_LIMIT, roomIn(spill) / 2));
+      }
+    }
     return root.duplicate();
+  }
+
+  /** How many bytes DuckDB may still write to that folder's disk. */
+  public static long roomIn(Path folder) {
+    return Math.max(0, folder.toFile().getUsableSpace() - SPARE_DISK_BYTES);
   }
 
   /** Takes this machine's paths out of a message. */
@@ -72,9 +89,10 @@ public final class DuckInstance implements AutoCloseable {
     options.setProperty("memory_limit", memoryLimitBytes + "B");
     options.setProperty("temp_directory", spill == null ? "" : spill.toString());
     if (spill != null) {
-      options.setProperty("max_temp_directory_size", clear(spill) / 2 + "B");
+      clear(spill);
     }
     Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", options);
+    NativeLibraries.unlinkLoaded();
     try (Statement statement = connection.createStatement()) {
       for (String setting : DuckDb.SETUP) {
         statement.execute(setting);
@@ -86,6 +104,7 @@ public final class DuckInstance implements AutoCloseable {
       // A cached block would outlive a file that is replaced within its clock's resolution.
       statement.execute("SET enable_external_file_cache = false");
       statement.execute("SET enable_external_access = false");
+      statement.execute("SET allowed_configs = ['" + SPILL_LIMIT + "']");
       statement.execute("SET lock_configuration = true");
       return connection.unwrap(DuckDBConnection.class);
     } catch (SQLException e) {
@@ -94,13 +113,14 @@ public final class DuckInstance implements AutoCloseable {
     }
   }
 
-  /** Removes what a crash left, and returns the bytes that are then free on that disk. */
-  private static long clear(Path spill) {
-    try (Stream<Path> files = Files.list(Files.createDirectories(spill))) {
-      for (Path file : files.toList()) {
-        Files.delete(file);
-      }
-      return Files.getFileStore(spill).getUsableSpace();
+  /** Removes what a crash left. */
+  private static void clear(Path spill) {
+    filesIn(spill).forEach(file -> file.toFile().delete());
+  }
+
+  private static List<Path> filesIn(Path folder) {
+    try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+      return files.toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

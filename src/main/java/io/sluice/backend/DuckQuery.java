@@ -79,6 +79,13 @@ public record DuckQuery(Translation translation, UUID resultId) {
   /** What to tell the user of a failure in DuckDB. */
   public static QueryFailure failureOf(SQLException failure, DuckInstance duckDb) {
     String message = String.valueOf(failure.getMessage());
+    if (message.contains(DuckInstance.SPILL_LIMIT) && message.startsWith("Out of Memory Error")) {
+      return QueryFailure.crowdedOut(
+          "it needs more than the backend's memory and the disk space that is left to spill to.");
+    }
+    if (message.startsWith("IO Error") && message.contains("No space left")) {
+      return QueryFailure.resourcesExceeded("the service's disk is full.");
+    }
     if (message.startsWith("Out of Memory Error")) {
       return QueryFailure.crowdedOut(
           "it needs more memory than the backend has, even when it runs alone.");

@@ -61,6 +61,7 @@ final class ResultIndex implements AutoCloseable {
     ResultIndex index =
         new ResultIndex(
             config.createConnection("jdbc:sqlite:" + folder.resolve("index.db").toUri()));
+    NativeLibraries.unlinkLoaded();
     try {
       index.prepareTables();
       return index;

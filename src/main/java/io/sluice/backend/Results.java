@@ -44,6 +44,12 @@ public final class Results implements AutoCloseable {
   public record Limits(Duration keptFor, long resultBytes, long totalBytes, long spareDiskBytes) {
     public static final Limits DEFAULT =
         new Limits(Duration.ofHours(24), 1_000_000_000L, 10_000_000_000L, 256L << 20);
+
+    /** A result is reached through its job, so it is of no use for longer than that is kept. */
+    public Limits forJobsKept(Duration retention) {
+      Duration shorter = retention.compareTo(keptFor) < 0 ? retention : keptFor;
+      return new Limits(shorter, resultBytes, totalBytes, spareDiskBytes);
+    }
   }
 
   private final ResultFiles files;

@@ -9,6 +9,8 @@ import io.sluice.http.HttpSettings;
 import io.sluice.http.ListenAddress;
 import io.sluice.model.Refusal;
 import io.sluice.service.AdmissionService;
+import io.sluice.service.SteadyClock;
+import io.sluice.service.TimeSource;
 import io.sluice.stats.Snapshot;
 import io.sluice.store.Election;
 import io.sluice.store.Feed;
@@ -20,7 +22,6 @@ import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -105,10 +106,11 @@ final class Server implements AutoCloseable {
 
   private Services.Lasting lasting(
       Configuration configuration, Path data, Telemetry telemetry, Supplier<Feed> feeds) {
-    Results results =
-        owned.add(
-            Results.open(data, InstantSource.system(), Results.Limits.DEFAULT), Results::close);
-    return new Services.Lasting(configuration, data, results, telemetry, feeds);
+    SteadyClock clock = new SteadyClock(TimeSource.SYSTEM);
+    Results.Limits kept =
+        Results.Limits.DEFAULT.forJobsKept(configuration.storeIn(data).retention());
+    Results results = owned.add(Results.open(data, clock, kept), Results::close);
+    return new Services.Lasting(configuration, data, clock, results, telemetry, feeds);
   }
 
   /** Listening first lets probes through a long recovery, and holders renew the moment it ends. */

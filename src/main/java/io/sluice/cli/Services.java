@@ -9,13 +9,12 @@ import io.sluice.query.QueryService;
 import io.sluice.query.QuerySettings;
 import io.sluice.service.AdmissionService;
 import io.sluice.service.ServiceSettings;
-import io.sluice.service.TimeSource;
+import io.sluice.service.SteadyClock;
 import io.sluice.store.Feed;
 import io.sluice.telemetry.Telemetry;
 import io.sluice.views.ViewSettings;
 import io.sluice.views.Views;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.function.Supplier;
 
 /**
@@ -31,6 +30,7 @@ final class Services implements AutoCloseable {
   record Lasting(
       Configuration configuration,
       Path data,
+      SteadyClock clock,
       Results results,
       Telemetry telemetry,
       Supplier<Feed> feeds) {}
@@ -45,7 +45,7 @@ final class Services implements AutoCloseable {
                 configuration.declarations(),
                 roomForJobs(),
                 configuration.security().access()),
-            TimeSource.SYSTEM);
+            lasting.clock);
     admission.onCommit(lasting.telemetry::committed);
     try {
       queries = startQueries(lasting);
@@ -73,13 +73,13 @@ final class Services implements AutoCloseable {
             ViewSettings.Limits.defaults());
     Views views =
         owned.add(
-            new Views(shown, lasting.data, lasting.feeds, lasting.results, InstantSource.system()),
+            new Views(shown, lasting.data, lasting.feeds, lasting.results, lasting.clock),
             Views::close);
     QuerySettings settings =
         new QuerySettings(
             configuration.defaultLocation(), configuration.engine().hierarchy().organization());
     return owned.add(
-        new QueryService(settings, admission, backend, views, lasting.results, TimeSource.SYSTEM),
+        new QueryService(settings, admission, backend, views, lasting.results, lasting.clock),
         QueryService::close);
   }
 

@@ -40,9 +40,9 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   private volatile @Nullable Leadership leadership;
   private Command.SetBackendLimit backendLimit = new Command.SetBackendLimit(0);
 
-  public AdmissionService(ServiceSettings settings, TimeSource time) {
+  public AdmissionService(ServiceSettings settings, SteadyClock clock) {
     this.settings = settings;
-    clock = new SteadyClock(time);
+    this.clock = clock;
     listeners.add(AuditLog::committed);
   }
 
@@ -157,7 +157,11 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public CompletableFuture<List<Event.AdminEvent>> administer(Principal by, Command.Admin command) {
-    return ask(term -> term.administer(command, by));
+    return ask(
+        term -> {
+          term.room.requireForAdministration();
+          return term.administer(command, by);
+        });
   }
 
   @Override
@@ -182,11 +186,6 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
           access().require(by, Permission.JOBS_LIST_ALL, pool.project());
           return term.engine.jobs(pool, afterSequence, pageSize);
         });
-  }
-
-  /** The time by which jobs are dated, for all that must agree with them. */
-  public SteadyClock clock() {
-    return clock;
   }
 
   /** The metrics, with everything that was acknowledged before this call. */

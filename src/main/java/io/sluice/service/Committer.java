@@ -17,6 +17,9 @@ final class Committer {
 
   private static final int FEWEST_PRUNED = 250;
 
+  // Large queries could use up the disk's reserve between two housekeepings.
+  private static final long MEASURE_EVERY_NANOS = 50_000_000;
+
   private final Store store;
   private final LongConsumer commitTook;
   private final Consumer<Throwable> onFailure;
@@ -31,6 +34,7 @@ final class Committer {
 
   private volatile long lastCommitted;
   private volatile long freeBytes;
+  private long measuredAt = System.nanoTime();
   private boolean hasMoreToPrune;
 
   Committer(
@@ -54,7 +58,7 @@ final class Committer {
     return lastCommitted;
   }
 
-  /** The room on the disk at the last housekeeping. */
+  /** The room on the disk when it was last measured. */
   long freeBytes() {
     return freeBytes;
   }
@@ -145,7 +149,8 @@ final class Committer {
     if (due || hasMoreToPrune) {
       hasMoreToPrune = store.prune(group.checkpoint.time(), Math.max(FEWEST_PRUNED, eventsWritten));
     }
-    if (due) {
+    if (due || System.nanoTime() - measuredAt > MEASURE_EVERY_NANOS) {
+      measuredAt = System.nanoTime();
       freeBytes = store.freeBytes();
     }
   }

@@ -69,6 +69,7 @@ final class JobRequests {
         submit.request().key(),
         reply,
         () -> {
+          term.room.requireForAdministration();
           JobError failure = work.run(command -> term.administer(command, by));
           long now = term.engine.now();
           JobStatus status = JobStatus.bypassed(submit.request(), by, now - tookMs, now, failure);

@@ -39,13 +39,27 @@ final class Room {
       return Refusal.overQuota(
           "the service holds its maximum of %s unfinished jobs.".formatted(maxJobs));
     }
-    long free = freeBytes.getAsLong();
-    if (free < DISK_RESERVE_BYTES + jobs * DISK_BYTES_PER_JOB) {
-      return Refusal.overQuota(
-          "the service's disk is nearly full (%s MB free), so it takes no new jobs."
-              .formatted(free / 1_000_000));
+    return unlessDiskHas(DISK_RESERVE_BYTES, "new jobs");
+  }
+
+  /**
+   * What bypasses the queue is stored too. It goes on for longer, so that a queue can be mended.
+   */
+  void requireForAdministration() {
+    Refusal noRoom = unlessDiskHas(DISK_RESERVE_BYTES / 2, "new jobs or changes");
+    if (noRoom != null) {
+      throw noRoom;
     }
-    return null;
+  }
+
+  private @Nullable Refusal unlessDiskHas(long reserve, String refused) {
+    long free = freeBytes.getAsLong();
+    if (free >= reserve + jobs * DISK_BYTES_PER_JOB) {
+      return null;
+    }
+    return Refusal.overQuota(
+        "the service's disk is nearly full (%s MB free), so it takes no %s."
+            .formatted(free / 1_000_000, refused));
   }
 
   /** An id of 100 characters or more counts as several jobs, as it does in memory. */

@@ -41,6 +41,7 @@ final class DataFolder implements AutoCloseable {
             "The data folder %s is in use by another Sluice process. Stop it, or choose another folder with --data."
                 .formatted(folder));
       }
+      Ballast.adjust(folder.resolve("ballast"), disk.getUsableSpace());
       return new DataFolder(folder, channel, disk);
     } catch (IOException e) {
       throw new Refusal(

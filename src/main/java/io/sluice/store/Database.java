@@ -18,7 +18,8 @@ interface Database extends AutoCloseable {
   /** Deletes the finished jobs that meet the condition, after {@link #usedBytes}; says how many. */
   int deleteFinished(Session session, String condition, Object... values) throws SQLException;
 
-  long freeBytes() throws IOException;
+  /** How much more it can take. */
+  long freeBytes(Session session) throws SQLException, IOException;
 
   /** Names the database in a message. */
   String describe();

@@ -7,7 +7,6 @@ import io.sluice.model.JobFilter;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobPage;
 import io.sluice.model.JobStatus;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -205,11 +204,7 @@ final class JdbcStore implements Store {
 
   @Override
   public long freeBytes() {
-    try {
-      return database.freeBytes();
-    } catch (IOException e) {
-      throw new StoreException("measuring the disk", e);
-    }
+    return writing.transaction("measuring the disk", () -> database.freeBytes(writing));
   }
 
   @Override

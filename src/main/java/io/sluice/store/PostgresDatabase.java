@@ -95,7 +95,7 @@ final class PostgresDatabase implements Database {
 
   /** PostgreSQL does not tell. */
   @Override
-  public long freeBytes() {
+  public long freeBytes(Session session) {
     return Long.MAX_VALUE;
   }
 

@@ -49,8 +49,13 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
-  public long freeBytes() throws IOException {
-    return folder.freeBytes();
+  public long freeBytes(Session session) throws SQLException, IOException {
+    long onDisk = folder.freeBytes();
+    long inFile =
+        session.number(
+            "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size");
+    // The file never shrinks, so its free pages count; but a write reaches them through the log.
+    return onDisk + Math.min(inFile, onDisk);
   }
 
   @Override

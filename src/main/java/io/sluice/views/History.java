@@ -97,6 +97,9 @@ final class History implements AutoCloseable {
     } catch (TimeoutException e) {
       throw unavailable("is loading from the store (%s%% so far)".formatted((int) (100 * loaded)));
     } catch (ExecutionException e) {
+      if (e.getCause() instanceof QueryFailure noRoom) {
+        throw noRoom;
+      }
       if (NO_MEMORY.matcher(String.valueOf(e.getMessage())).find()) {
         throw QueryFailure.crowdedOut("there is not enough memory to update the job history.");
       }
@@ -204,7 +207,7 @@ final class History implements AutoCloseable {
     while (!thread.isShutdown()) {
       // Read first: the pull then holds all that was committed by this time.
       long now = clock.millis();
-      Feed.Pulled pulled = replica.pull();
+      Feed.Pulled pulled = replica.pull(DuckInstance.roomIn(folder));
       loaded = pulled.done();
       if (pulled.done() == 1) {
         return new Current(new Moment(Math.max(now, pulled.time()), replica.catalog()), duckDb);

@@ -1,5 +1,6 @@
 package io.sluice.views;
 
+import io.sluice.backend.QueryFailure;
 import io.sluice.model.Assignment;
 import io.sluice.model.Edition;
 import io.sluice.model.Event;
@@ -34,18 +35,23 @@ final class Loader implements Feed.Reader, AutoCloseable {
   // An appender holds 2,048 rows outside any limit, and a query's text may be a megabyte.
   private static final int MOST_BUFFERED_CHARACTERS = 8 << 20;
 
+  private static final int BYTES_BESIDE_TEXT = 100;
+
   private final DuckDBConnection connection;
   private final long pull;
   private final Map<String, DuckDBAppender> appenders = new HashMap<>();
   private CatalogHistory catalog;
   private long firstFinished = -1;
   private long buffered;
+  private long roomBytes;
   private boolean writing;
 
   /**
    * @param pull higher than that of any earlier loader on this connection
+   * @param roomBytes how much of the disk the pull may take
    */
-  Loader(DuckDBConnection connection, CatalogHistory catalog, long pull) {
+  Loader(DuckDBConnection connection, CatalogHistory catalog, long pull, long roomBytes) {
+    this.roomBytes = roomBytes;
     this.connection = connection;
     this.catalog = catalog;
     this.pull = pull;
@@ -136,6 +142,12 @@ final class Loader implements Feed.Reader, AutoCloseable {
   }
 
   private void append(DuckDBAppender row, long position, Feed.Entry entry) throws SQLException {
+    int characters = entry.query() == null ? 0 : entry.query().length();
+    roomBytes -= BYTES_BESIDE_TEXT + characters;
+    if (roomBytes < 0) {
+      throw QueryFailure.resourcesExceeded(
+          "the service has no disk space left for the job history behind INFORMATION_SCHEMA.");
+    }
     JobStatus status = entry.status();
     Job job = status.job();
     long queuedAt = job.createdAt();
@@ -169,7 +181,7 @@ final class Loader implements Feed.Reader, AutoCloseable {
     time(row, run == null ? null : run.startedAt());
     time(row, status.progress() instanceof Progress.Done done ? done.endedAt() : null);
     row.endRow();
-    buffered += entry.query() == null ? 0 : entry.query().length();
+    buffered += characters;
     if (buffered > MOST_BUFFERED_CHARACTERS) {
       row.flush();
       buffered = 0;

@@ -83,8 +83,8 @@ final class Replica implements AutoCloseable {
     }
   }
 
-  Feed.Pulled pull() throws SQLException {
-    try (Loader loader = new Loader(connection, catalog, ++pulls)) {
+  Feed.Pulled pull(long roomBytes) throws SQLException {
+    try (Loader loader = new Loader(connection, catalog, ++pulls, roomBytes)) {
       Feed.Pulled pulled = feed.pull(loader);
       if (pulled.oldest() != prunedBefore) {
         loader.prune(pulled.oldest());

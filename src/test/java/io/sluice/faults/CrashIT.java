@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -31,6 +32,7 @@ class CrashIT {
         if (round < 2 || random.nextInt(4) == 0) {
           killWhileStarting();
         }
+        long leftBehind = Vitals.bytesIn(home.resolve("tmp").toFile());
         try (SluiceJar sluice = start()) {
           crowd.audit(sluice.api());
           crowd.setToWork(sluice.api());
@@ -38,6 +40,9 @@ class CrashIT {
           assertThat(sluice.child().output()).doesNotContain("WARN", "ERROR", "Exception");
           sluice.child().kill();
           crowd.rest();
+        }
+        if (OS.LINUX.isCurrentOs()) {
+          assertThat(Vitals.bytesIn(home.resolve("tmp").toFile())).isLessThanOrEqualTo(leftBehind);
         }
         System.out.printf(
             "Killed %s times under load, with %s jobs%n", round + 1, crowd.jobs().size());

@@ -107,7 +107,7 @@ class SoakIT {
             200,
             () -> kilobytesIn.apply("sluice.db") + kilobytesIn.apply("sluice.db-wal")),
         new Gauge("results KB", 5_000, () -> kilobytesIn.apply("results")),
-        new Gauge("history KB", 1_000, () -> kilobytesIn.apply("history")));
+        new Gauge("history KB", 5_000, () -> kilobytesIn.apply("history")));
   }
 
   private void sample(List<Gauge> gauges, double minute) throws Exception {

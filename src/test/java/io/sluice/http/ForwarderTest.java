@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.model.Leader;
 import io.sluice.model.Location;
 import io.sluice.service.AdmissionService;
+import io.sluice.service.SteadyClock;
 import io.sluice.service.TimeSource;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
@@ -35,7 +36,8 @@ class ForwarderTest {
 
   @BeforeEach
   void startStandby() {
-    AdmissionService idle = new AdmissionService(EmbeddedService.DEFAULTS, TimeSource.SYSTEM);
+    AdmissionService idle =
+        new AdmissionService(EmbeddedService.DEFAULTS, new SteadyClock(TimeSource.SYSTEM));
     standby = ApiServer.start(Served.LOOPBACK, idle, served.embedded.queries(), served.telemetry);
     standby.forwardTo(leader(served.server));
     api = new Api(standby.url());

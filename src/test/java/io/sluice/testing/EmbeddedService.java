@@ -16,14 +16,13 @@ import io.sluice.query.QuerySettings;
 import io.sluice.service.AdmissionService;
 import io.sluice.service.Declarations;
 import io.sluice.service.ServiceSettings;
+import io.sluice.service.SteadyClock;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.Store;
 import io.sluice.views.ViewSettings;
 import io.sluice.views.Views;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -32,9 +31,8 @@ public final class EmbeddedService implements AutoCloseable {
   public static final ServiceSettings DEFAULTS =
       settings(EngineSettings.DEFAULTS, Declarations.NONE);
 
-  public final ManualTime time = new ManualTime();
+  public final ManualTime time;
 
-  private final InstantSource clock = () -> Instant.ofEpochMilli(time.wallMillis());
   private final Path data;
   private final Supplier<Store> stores;
   private final Results results;
@@ -65,10 +63,20 @@ public final class EmbeddedService implements AutoCloseable {
       ServiceSettings settings,
       Supplier<Store> stores,
       Function<Results, Backend> backends) {
+    this(data, settings, stores, backends, new ManualTime());
+  }
+
+  public EmbeddedService(
+      Path data,
+      ServiceSettings settings,
+      Supplier<Store> stores,
+      Function<Results, Backend> backends,
+      ManualTime time) {
+    this.time = time;
     this.data = data;
     this.stores = stores;
     this.backends = backends;
-    results = Results.open(data, clock, Results.Limits.DEFAULT);
+    results = Results.open(data, new SteadyClock(time), Results.Limits.DEFAULT);
     start(settings);
   }
 
@@ -123,12 +131,13 @@ public final class EmbeddedService implements AutoCloseable {
     ViewSettings shown =
         ViewSettings.of(
             Location.US, settings.engine(), settings.access(), ViewSettings.Limits.defaults());
-    service = new AdmissionService(settings, time);
-    views = new Views(shown, data, store::feed, results, service.clock());
+    SteadyClock clock = new SteadyClock(time);
+    service = new AdmissionService(settings, clock);
+    views = new Views(shown, data, store::feed, results, clock);
     backend = backends.apply(results);
     QuerySettings defaults =
         new QuerySettings(Location.US, settings.engine().hierarchy().organization());
-    queries = new QueryService(defaults, service, backend, views, results, service.clock());
+    queries = new QueryService(defaults, service, backend, views, results, clock);
     service.lead(store);
   }
 

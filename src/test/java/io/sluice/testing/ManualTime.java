@@ -8,8 +8,16 @@ import java.time.Instant;
 public final class ManualTime implements TimeSource {
   public static final long START = Instant.parse("2027-01-01T00:00:00Z").toEpochMilli();
 
-  private long wall = START;
+  private long wall;
   private long monotonic;
+
+  public ManualTime() {
+    this(START);
+  }
+
+  public ManualTime(long wall) {
+    this.wall = wall;
+  }
 
   public synchronized void advance(Duration by) {
     wall += by.toMillis();
