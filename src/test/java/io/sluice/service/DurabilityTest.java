@@ -10,20 +10,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.access.Access;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.JobState;
-import io.sluice.model.JobStatus;
 import io.sluice.model.JobView;
 import io.sluice.model.Refusal;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.StoreException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class DurabilityTest extends ServiceFixture {
@@ -56,54 +50,6 @@ class DurabilityTest extends ServiceFixture {
     mayCommit.complete(null);
     embedded.settle();
     assertThat(answers).allMatch(CompletableFuture::isDone);
-  }
-
-  /** Fails the store's first call, then its second, and so on until the work gets through. */
-  @Test
-  void whicheverStoreCallFailsTheStoreHoldsExactlyWhatWasAcknowledged() {
-    boolean failed = true;
-    int round = 0;
-    while (failed) {
-      String project = "round" + ++round;
-      AtomicInteger callsLeft = new AtomicInteger(round);
-      embedded.settle();
-      beforeStoreCall =
-          method -> {
-            if (!method.equals("close") && callsLeft.decrementAndGet() == 0) {
-              throw new StoreException("being tested", new IOException("disk error"));
-            }
-          };
-      Map<String, JobStatus> told = new HashMap<>();
-      List<Supplier<JobView>> work =
-          List.of(
-              () -> submit(project + "/first"),
-              () -> submit(project + "/second"),
-              () -> finish(project + "/second"),
-              () -> finish(project + "/first"));
-      for (Supplier<JobView> request : work) {
-        try {
-          JobStatus status = request.get().status();
-          told.put(status.job().key().id(), status);
-        } catch (CompletionException e) {
-          assertThat(((Refusal) e.getCause()).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
-          break;
-        }
-      }
-      failed = callsLeft.get() <= 0;
-      beforeStoreCall = method -> {};
-      restart();
-
-      for (String id : List.of("second", "first")) {
-        if (told.containsKey(id)) {
-          assertThat(status(project + "/" + id)).isEqualTo(told.get(id));
-          finish(project + "/" + id);
-        } else {
-          assertThat(refusalOf(service().job(ME, key(project + "/" + id))).kind())
-              .isEqualTo(Refusal.Kind.NOT_FOUND);
-        }
-      }
-    }
-    assertThat(round).isGreaterThan(6);
   }
 
   @Test

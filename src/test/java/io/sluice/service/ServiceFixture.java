@@ -34,6 +34,9 @@ abstract class ServiceFixture {
   /** Runs before each call to the store, with the method's name. */
   volatile Consumer<String> beforeStoreCall = method -> {};
 
+  /** Runs once a commit has taken effect, before the service hears of it. */
+  volatile Runnable afterCommit = () -> {};
+
   volatile long freeBytes = Long.MAX_VALUE;
 
   @BeforeEach
@@ -94,9 +97,11 @@ abstract class ServiceFixture {
             new Class<?>[] {Store.class},
             (proxy, method, arguments) -> {
               beforeStoreCall.accept(method.getName());
-              return method.getName().equals("freeBytes")
-                  ? freeBytes
-                  : method.invoke(real, arguments);
+              Object result = method.invoke(real, arguments);
+              if (method.getName().equals("commit")) {
+                afterCommit.run();
+              }
+              return method.getName().equals("freeBytes") ? freeBytes : result;
             });
   }
 }
