@@ -3,6 +3,7 @@ package io.sluice.bench;
 import io.sluice.model.Principal;
 import io.sluice.testing.Fixtures;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class HistoryBenchmark {
 
   private HistoryBenchmark() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, SQLException {
     Arguments arguments = new Arguments(args, "jobs", "round");
     int jobs = arguments.number("jobs", 10_000_000);
     Duration round = arguments.seconds("round", 2);
@@ -52,7 +53,7 @@ public final class HistoryBenchmark {
     }
   }
 
-  private static Scratch withHistory(int jobs) throws IOException {
+  private static Scratch withHistory(int jobs) throws IOException, SQLException {
     Scratch home = Scratch.create();
     SplittableRandom random = new SplittableRandom(1);
     StoredJobs.write(

@@ -39,7 +39,7 @@ public final class ReadBenchmark {
   }
 
   private void measure() throws Exception {
-    // The first page is asked twice as long, since it warms up what all the listings share.
+    // Warms up what all the listings share.
     Question firstPage = world -> list(world, "big", ALL, PAGE);
     medianMillis(firstPage, WARM_UP.multipliedBy(4));
     compare("`jobs.list`, a page of 50", firstPage);

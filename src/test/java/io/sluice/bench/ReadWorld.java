@@ -6,6 +6,7 @@ import io.sluice.model.Principal;
 import io.sluice.testing.Api;
 import io.sluice.testing.Fixtures;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
 record ReadWorld(BenchServer server, long historyEnd, JobKey oldJob) implements AutoCloseable {
   static final int FEW = 20;
 
-  static ReadWorld ofSize(int size) throws IOException {
+  static ReadWorld ofSize(int size) throws IOException, SQLException {
     int finished = 100_000 * size;
     int projects = 500 * size;
     long end = System.currentTimeMillis();

@@ -15,14 +15,20 @@ import io.sluice.store.Store;
 import io.sluice.testing.Fixtures;
 import io.sluice.testing.Stores;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Writes a history through the store's own commits, which is far quicker than admitting it. */
 final class StoredJobs {
-  private static final int JOBS_PER_COMMIT = 50_000;
+  private static final int JOBS_PER_COMMIT = 2_000;
   private static final Placement POOL = new Placement(Fixtures.reservation("prod"), 1);
   private static final long LIFE_MS = 4_000;
   private static final long MILLIS_A_DAY = Duration.ofDays(1).toMillis();
@@ -37,7 +43,31 @@ final class StoredJobs {
   private StoredJobs() {}
 
   /** Leases with a label that wait and run for 4 s together, a million a day until {@code end}. */
-  static void write(Path data, int jobs, long end, Owners owners) {
+  static void write(Path data, int jobs, long end, Owners owners) throws SQLException {
+    Store.open(Stores.defaultsIn(data)).close();
+    try (Connection database =
+            DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db"));
+        Statement statement = database.createStatement()) {
+      // An index is built several times faster at the end than row by row.
+      Map<String, String> indexes = new HashMap<>();
+      try (ResultSet index =
+          statement.executeQuery(
+              "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = 'finished_jobs'")) {
+        while (index.next()) {
+          indexes.put(index.getString(1), index.getString(2));
+        }
+      }
+      for (String name : indexes.keySet()) {
+        statement.execute("DROP INDEX " + name);
+      }
+      commit(data, jobs, end, owners);
+      for (String definition : indexes.values()) {
+        statement.execute(definition);
+      }
+    }
+  }
+
+  private static void commit(Path data, int jobs, long end, Owners owners) {
     try (Store store = Store.open(Stores.defaultsIn(data))) {
       List<Event> events = new ArrayList<>();
       for (int number = 1; number <= jobs; number++) {

@@ -26,6 +26,7 @@ import io.sluice.testing.Threshold;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class ViewsBenchmark {
     this.service = service;
   }
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, SQLException {
     int jobs = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1_000_000;
     try (Scratch home = Scratch.create()) {
       writeHistory(home.data(), jobs);
@@ -180,7 +181,7 @@ public final class ViewsBenchmark {
         .submitNew(Fixtures.ME, new Command.Submit(request, JobDetails.NONE), 0);
   }
 
-  private static void writeHistory(Path data, int jobs) {
+  private static void writeHistory(Path data, int jobs) throws SQLException {
     StoredJobs.write(
         data,
         jobs,
