@@ -24,10 +24,6 @@ public record JobFilter(
     return job.createdAt() <= createdUntil && (after == null || job.sequence() < after.sequence);
   }
 
-  public boolean wantsCreatorOf(Job job) {
-    return creator == null || creator.equals(job.creator());
-  }
-
   /** A job's place in a listing. Later jobs have higher sequence numbers and no earlier times. */
   public record Cursor(long createdAt, long sequence) {
     public static Cursor at(Job job) {

@@ -19,9 +19,6 @@ final class JobListing {
   /** A page ends early rather than hold more query text than this. */
   private static final long MOST_CHARACTERS = 8 << 20;
 
-  /** How many jobs one page may pass over, when the filter wants only one creator's. */
-  static final int MOST_SCANNED = 10_000;
-
   private static final Comparator<JobStatus> NEWEST_FIRST =
       comparingLong((JobStatus status) -> status.job().sequence()).reversed();
 
@@ -34,36 +31,29 @@ final class JobListing {
   }
 
   JobPage page(List<JobStatus> unfinished) throws SQLException {
-    // Both sources are read one job past the page, which tells whether there is another page.
-    int scanned = filter.creator() == null ? filter.pageSize() + 1 : MOST_SCANNED;
-    List<JobStatus> finished =
-        filter.states().contains(JobState.DONE) ? reader.finished(filter, scanned) : List.of();
     // A job that has ended since the engine was asked is in both; the set keeps the later news.
     TreeSet<JobStatus> candidates = new TreeSet<>(NEWEST_FIRST);
-    candidates.addAll(finished);
-    candidates.addAll(unfinished);
-    // Beyond the last finished job that was read there may be unread ones, so the page stops there.
-    boolean historyGoesOn = finished.size() == scanned;
-    if (historyGoesOn) {
-      candidates.tailSet(finished.get(scanned - 1), false).clear();
+    if (filter.states().contains(JobState.DONE)) {
+      // Both sources are read one job past the page, which tells whether there is another page.
+      candidates.addAll(reader.finished(filter, filter.pageSize() + 1));
     }
+    candidates.addAll(unfinished);
 
     List<JobRecord> jobs = new ArrayList<>();
     long characters = 0;
     JobFilter.Cursor last = null;
-    for (JobStatus status : candidates) {
-      if (filter.wantsCreatorOf(status.job())) {
-        if (jobs.size() == filter.pageSize() || characters > MOST_CHARACTERS) {
-          return new JobPage(jobs, last);
-        }
-        JobDetails details = reader.details(status.job());
-        if (details != null) {
-          jobs.add(new JobRecord(status, details));
-          characters += details.query() == null ? 0 : details.query().spec().characters();
-        }
+    for (int room = filter.pageSize(); room > 0 && characters <= MOST_CHARACTERS; room--) {
+      JobStatus status = candidates.pollFirst();
+      if (status == null) {
+        break;
+      }
+      JobDetails details = reader.details(status.job());
+      if (details != null) {
+        jobs.add(new JobRecord(status, details));
+        characters += details.query() == null ? 0 : details.query().spec().characters();
       }
       last = JobFilter.Cursor.at(status.job());
     }
-    return new JobPage(jobs, historyGoesOn ? last : null);
+    return new JobPage(jobs, candidates.isEmpty() ? null : last);
   }
 }

@@ -16,6 +16,7 @@ import io.sluice.model.Priority;
 import io.sluice.model.Progress;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QueueTimeout;
+import io.sluice.model.ReservationId;
 import io.sluice.model.TraceContext;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,10 +53,12 @@ final class JobReader {
       IntStream.range(0, KEYS_AT_ONCE)
           .mapToObj(more -> FINISHED + "id_key IN (?" + ", ?".repeat(more) + ")")
           .toList();
-  private static final String FINISHED_NEWEST_FIRST =
-      FINISHED
-          + "sequence > 0 AND project = ? AND created_at >= ? AND (created_at, sequence) < (?, ?)"
+  private static final String NEWEST_FIRST =
+      " AND sequence > 0 AND created_at >= ? AND (created_at, sequence) < (?, ?)"
           + " ORDER BY created_at DESC, sequence DESC LIMIT ?";
+  private static final String FINISHED_IN_PROJECT = FINISHED + "project = ?" + NEWEST_FIRST;
+  private static final String FINISHED_OF_CREATOR =
+      FINISHED + "project = ? AND creator = ?" + NEWEST_FIRST;
   private static final String DETAILS_OF_JOB =
       "SELECT %1$s FROM live_jobs WHERE sequence = ? UNION ALL SELECT %1$s FROM finished_jobs WHERE %2$s"
           .formatted(DETAILS, HAS_KEY);
@@ -65,6 +68,7 @@ final class JobReader {
   // A million jobs share a few of each, and the engine keeps the instances that it is given.
   private final Map<String, ProjectId> projects = new HashMap<>();
   private final Map<String, Location> locations = new HashMap<>();
+  private final Map<String, ReservationId> reservations = new HashMap<>();
   private final Map<String, Principal> creators = new HashMap<>();
   private final Map<Long, QueueTimeout> timeouts = new HashMap<>();
 
@@ -107,21 +111,23 @@ final class JobReader {
     return found;
   }
 
-  /** The newest finished jobs in the filter's project and span of time, whoever created them. */
+  /** The newest finished jobs that the filter wants, whatever its states. */
   List<JobStatus> finished(JobFilter filter, int most) throws SQLException {
     JobFilter.Cursor before = filter.after();
     if (before == null || before.createdAt() > filter.createdUntil()) {
       before = new JobFilter.Cursor(filter.createdUntil(), Long.MAX_VALUE);
     }
+    Principal creator = filter.creator();
+    List<Object> values = new ArrayList<>(List.of(filter.project().id()));
+    if (creator != null) {
+      values.add(creator.name());
+    }
+    values.addAll(List.of(filter.createdFrom(), before.createdAt(), before.sequence(), most));
     List<JobStatus> jobs = new ArrayList<>();
     session.query(
-        FINISHED_NEWEST_FIRST,
+        creator == null ? FINISHED_IN_PROJECT : FINISHED_OF_CREATOR,
         row -> jobs.add(finished(row)),
-        filter.project().id(),
-        filter.createdFrom(),
-        before.createdAt(),
-        before.sequence(),
-        most);
+        values.toArray());
     return jobs;
   }
 
@@ -171,8 +177,11 @@ final class JobReader {
         timeouts.computeIfAbsent(row.getLong(9), QueueTimeout::new));
   }
 
-  private static Placement placement(Job job, ResultSet row) throws SQLException {
-    return Columns.placement(job.request().regionalProject(), row.getString(13), row.getLong(14));
+  private Placement placement(Job job, ResultSet row) throws SQLException {
+    String label = row.getString(13);
+    return label == null
+        ? Placement.onDemand(job.project(), job.request().location())
+        : new Placement(reservations.computeIfAbsent(label, ReservationId::parse), row.getLong(14));
   }
 
   private static Progress.@Nullable Running run(ResultSet row) throws SQLException {

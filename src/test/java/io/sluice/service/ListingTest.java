@@ -14,11 +14,13 @@ import io.sluice.model.JobRecord;
 import io.sluice.model.JobRequest;
 import io.sluice.model.JobState;
 import io.sluice.model.JobStatus;
+import io.sluice.model.JobView;
 import io.sluice.model.Labels;
 import io.sluice.model.Location;
 import io.sluice.model.Principal;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
+import io.sluice.testing.Fixtures;
 import io.sluice.testing.ManualTime;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,12 +30,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ListingTest extends ServiceFixture {
   private static final ProjectId A = new ProjectId("a");
   private static final Principal YOU = new Principal("you@example.com");
+
+  @Test
+  void theFirstPageFindsAUsersJobBehindThousandsOfOtherPeoples() {
+    JobKey mine = key("a/mine");
+    run(ME, mine).join();
+    for (int round = 0; round < 22; round++) {
+      Stream.generate(() -> run(YOU, service().newJobKey(A)))
+          .limit(500)
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
+
+    JobFilter filter = new JobFilter(A, Set.of(JobState.DONE), ME, 0, Long.MAX_VALUE, null, 10);
+    JobPage page = service().list(ME, filter).join();
+
+    assertThat(page.jobs()).extracting(job -> job.status().job().key()).containsExactly(mine);
+    assertThat(page.next()).isNull();
+  }
+
+  private CompletableFuture<JobView> run(Principal by, JobKey key) {
+    return service()
+        .submit(by, Fixtures.lease(key), 0)
+        .thenCompose(submitted -> service().finish(by, key, null));
+  }
 
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
@@ -74,7 +103,7 @@ class ListingTest extends ServiceFixture {
             service()
                 .list(ME, new JobFilter(A, states, creator, from, until, after, pageSize))
                 .join();
-        assertThat(page.jobs()).hasSizeLessThanOrEqualTo(pageSize);
+        assertThat(page.jobs()).hasSizeBetween(page.next() == null ? 0 : pageSize, pageSize);
         listed.addAll(page.jobs());
         after = page.next();
       } while (after != null);
