@@ -21,10 +21,12 @@ record PostgresServer(PostgresSettings settings) {
   private static final int ANSWER_SECONDS = 30;
 
   // live_jobs swings between empty and huge, so a scan planned at one moment is ruinous the next.
+  // Nor may a listing sort a project that the statistics have yet to hear of.
   // Without scans a plan looks dear enough to compile, hence no JIT.
   private static final String SESSION =
       """
       SET enable_seqscan = off;
+      SET enable_sort = off;
       SET jit = off;
       SET default_transaction_isolation = 'read committed';
       SET idle_session_timeout = 0;
