@@ -23,12 +23,17 @@ record PostgresServer(PostgresSettings settings) {
   // live_jobs swings between empty and huge, so a scan planned at one moment is ruinous the next.
   // Nor may a listing sort a project that the statistics have yet to hear of.
   // Without scans a plan looks dear enough to compile, hence no JIT.
+  // A cancelled statement ends a term, so the server gives up no sooner than the driver does.
+  // Its keep-alives stop a firewall from dropping an idle session, and end those of a dead machine.
   private static final String SESSION =
       """
       SET enable_seqscan = off;
       SET enable_sort = off;
       SET jit = off;
       SET default_transaction_isolation = 'read committed';
+      SET lock_timeout = 0;
+      SET statement_timeout = %s;
+      SET tcp_keepalives_idle = 60;
       SET idle_session_timeout = 0;
       SET idle_in_transaction_session_timeout = '5min';
       SELECT set_config('synchronous_commit', 'on', false)
@@ -38,7 +43,7 @@ record PostgresServer(PostgresSettings settings) {
     Connection connection = requireNonNull(new Driver().connect(settings.url(), properties()));
     try (Statement statement = connection.createStatement()) {
       requireSuitable(statement);
-      statement.execute(SESSION);
+      statement.execute(SESSION.formatted(connection.getNetworkTimeout()));
       connection.setAutoCommit(false);
       return connection;
     } catch (SQLException e) {

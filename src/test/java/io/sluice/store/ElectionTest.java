@@ -12,9 +12,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,6 +93,30 @@ class ElectionTest {
 
     assertThat(session.number("SELECT (current_setting('synchronous_commit') = 'on')::int"))
         .isOne();
+  }
+
+  @Test
+  void theDatabasesOwnTimeoutsDoNotEndATerm() throws SQLException {
+    String database = Postgres.shared().newDatabase();
+    Postgres.shared()
+        .execute(
+            database,
+            "ALTER DATABASE %1$s SET lock_timeout = 1; ALTER DATABASE %1$s SET statement_timeout = 500"
+                .formatted(database));
+    Store store = lead(join(settings(database)));
+    Connection other = own(Postgres.shared().connect(database));
+    Statement holder = own(other.createStatement());
+    holder.execute("SET statement_timeout = 0; SET lock_timeout = 0");
+    other.setAutoCommit(false);
+    holder.execute("LOCK checkpoint");
+
+    var commit =
+        CompletableFuture.runAsync(() -> store.commit(List.of(), new Store.Checkpoint(1, 2)));
+    holder.execute("SELECT pg_sleep(1)");
+    other.commit();
+    commit.join();
+
+    assertThat(store.checkpoint()).isEqualTo(new Store.Checkpoint(1, 2));
   }
 
   @Test
