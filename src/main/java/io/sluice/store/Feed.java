@@ -183,6 +183,11 @@ public final class Feed implements AutoCloseable {
         moves.departures(status, row.getString(LABELS + 3)));
   }
 
+  /** Fails a pull that waits for a server. Unlike the rest, safe to call from any thread. */
+  public void abort() {
+    session.abort();
+  }
+
   @Override
   public void close() {
     session.close();

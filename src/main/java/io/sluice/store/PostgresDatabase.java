@@ -108,13 +108,7 @@ final class PostgresDatabase implements Database {
   @Override
   public synchronized void close() {
     ended.countDown();
-    for (Connection connection : connections) {
-      try {
-        connection.abort(Runnable::run);
-      } catch (SQLException e) {
-        LOG.log(System.Logger.Level.WARNING, "Cannot drop a connection: " + e.getMessage());
-      }
-    }
+    connections.forEach(Session::abort);
     lock.close();
   }
 }

@@ -22,6 +22,7 @@ final class Session implements AutoCloseable {
     T run() throws SQLException, IOException;
   }
 
+  private static final System.Logger LOG = System.getLogger(Session.class.getName());
   private static final int SMALL_ROWS_AT_ONCE = 2_000;
 
   private final Connection connection;
@@ -108,14 +109,26 @@ final class Session implements AutoCloseable {
     return statement;
   }
 
+  /** Fails what is under way on a server that does not answer. Safe to call from any thread. */
+  void abort() {
+    abort(connection);
+  }
+
+  static void abort(Connection connection) {
+    try {
+      connection.abort(Runnable::run);
+    } catch (SQLException e) {
+      LOG.log(System.Logger.Level.WARNING, "Cannot drop a connection: " + e.getMessage());
+    }
+  }
+
   @Override
   public void close() {
     try {
       connection.close();
     } catch (SQLException e) {
       // Everything acknowledged is committed already, and the rest must still be closed.
-      System.getLogger(Session.class.getName())
-          .log(System.Logger.Level.WARNING, "The store did not close cleanly: " + e.getMessage());
+      LOG.log(System.Logger.Level.WARNING, "The store did not close cleanly: " + e.getMessage());
     }
   }
 }

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -70,6 +71,7 @@ final class History implements AutoCloseable {
   private final AtomicBoolean following = new AtomicBoolean();
   private volatile double loaded;
   private volatile @Nullable Long busySince;
+  private volatile @Nullable Feed feed;
   private @Nullable DuckInstance duckDb;
   private @Nullable Replica replica;
 
@@ -202,7 +204,7 @@ final class History implements AutoCloseable {
       duckDb = new DuckInstance(memoryBytes, folder.resolve("spill"), List.of(folder));
     }
     if (replica == null) {
-      replica = Replica.open(duckDb, folder.resolve(FILE), feeds);
+      replica = Replica.open(duckDb, folder.resolve(FILE), this::openFeed);
     }
     while (!thread.isShutdown()) {
       // Read first: the pull then holds all that was committed by this time.
@@ -214,6 +216,12 @@ final class History implements AutoCloseable {
       }
     }
     throw new IllegalStateException("The service is stopping");
+  }
+
+  private Feed openFeed() {
+    Feed opened = feeds.get();
+    feed = opened;
+    return opened;
   }
 
   private void discard(String cause) {
@@ -263,8 +271,10 @@ final class History implements AutoCloseable {
     }
     thread.execute(this::closeFile);
     thread.shutdown();
+    // The next term opens the same file, so a store that has gone silent must not hold this up.
+    Optional.ofNullable(feed).ifPresent(Feed::abort);
     try {
-      thread.awaitTermination(10, TimeUnit.SECONDS);
+      thread.awaitTermination(1, TimeUnit.MINUTES);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
