@@ -12,11 +12,15 @@ final class Allowance {
   private static final int FREE_ANSWER_BYTES = 64 * 1024;
 
   /** What all requests draw on. */
-  record Supply(Quota polls, Quota memory) {
+  record Supply(Quota polls, Quota pollsPassedOn, Quota memory) {
     static Supply of(HttpLimits limits) {
       long bytes = limits.bufferedBytes();
       return new Supply(
           new Quota("long polls", limits.polls(), limits.pollsOfOne()),
+          new Quota(
+              "long polls through one standby",
+              HttpLimits.onStandby(limits.polls()),
+              HttpLimits.onStandby(limits.pollsOfOne())),
           new Quota("bytes of large requests and answers in progress", bytes, bytes / 2));
     }
   }
@@ -24,6 +28,7 @@ final class Allowance {
   private final String party;
   private final int headBytes;
   private final Quota.Claim poll;
+  private final Quota.Claim pollPassedOn;
   private final Quota.Claim memory;
 
   Allowance(Supply supply, Principal caller, @Nullable String project, int headBytes) {
@@ -37,6 +42,7 @@ final class Allowance {
     }
     party = holders.isEmpty() ? "anonymous" : holders.get(0);
     poll = supply.polls.open(holders);
+    pollPassedOn = supply.pollsPassedOn.open(holders);
     // A body is read before its permission is checked, so it must not count against the project
     // that a principal merely names.
     memory = supply.memory.open(List.of(party));
@@ -47,8 +53,8 @@ final class Allowance {
     return party;
   }
 
-  void requirePoll() {
-    poll.require(1);
+  void requirePoll(boolean passedOn) {
+    (passedOn ? pollPassedOn : poll).require(1);
   }
 
   void requireForBody(long bytes) {
@@ -61,12 +67,17 @@ final class Allowance {
 
   /** An answer that is about as large as its request is never refused. */
   void requireForAnswer(long bytes) {
-    poll.resize(0);
+    endPoll();
     memory.require(bytes - FREE_ANSWER_BYTES);
   }
 
   void release() {
-    poll.resize(0);
+    endPoll();
     memory.resize(0);
+  }
+
+  private void endPoll() {
+    poll.resize(0);
+    pollPassedOn.resize(0);
   }
 }

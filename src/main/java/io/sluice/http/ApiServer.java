@@ -101,7 +101,7 @@ public final class ApiServer implements AutoCloseable {
             parsers,
             limits.clientTimeout(),
             telemetry);
-    Connections connections = new Connections(limits);
+    Connections connections = new Connections(limits, destination);
     BiConsumer<HttpServerRequest, Consumer<Exchange>> begin =
         (http, how) -> {
           Connection connection = connections.find(http.connection());

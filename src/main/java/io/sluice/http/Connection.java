@@ -83,7 +83,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   void requireWithinLimit() {
     if (surplus) {
       throw Refusal.overQuota(
-          "the service has its maximum of %s connections.".formatted(all.limits.connections()));
+          "the service has its maximum of %s connections.".formatted(all.most()));
     }
   }
 

@@ -16,20 +16,30 @@ final class Connections {
   private static final long LARGEST_BACKLOG = 2 << 20;
 
   final HttpLimits limits;
+  private final Destination destination;
   private final Map<HttpConnection, Connection> open = new HashMap<>();
   private final Set<Connection> awaitedLongestFirst = new LinkedHashSet<>();
   private final Map<Connection, Long> backlogsOldestFirst = new LinkedHashMap<>();
   private long backlog;
 
-  Connections(HttpLimits limits) {
+  Connections(HttpLimits limits, Destination destination) {
     this.limits = limits;
+    this.destination = destination;
+  }
+
+  /** How many may be open at the moment. */
+  int most() {
+    return destination.forwarder() == null
+        ? limits.connections()
+        : HttpLimits.onStandby(limits.connections());
   }
 
   void accept(HttpConnection http) {
-    if (open.size() >= limits.connections() && !awaitedLongestFirst.isEmpty()) {
+    int most = most();
+    while (open.size() >= most && !awaitedLongestFirst.isEmpty()) {
       awaitedLongestFirst.iterator().next().drop();
     }
-    open.put(http, Connection.watch(http, this, open.size() >= limits.connections()));
+    open.put(http, Connection.watch(http, this, open.size() >= most));
   }
 
   /** Null if it has been dropped. */

@@ -141,10 +141,10 @@ final class Exchange {
 
   private void call(Route route, Request request, Buffer sent, Allowance allowance) {
     try {
-      if (route.waits().test(request)) {
-        allowance.requirePoll();
-      }
       Forwarder forwarder = route.needsLeader() ? site.destination().forwarder() : null;
+      if (route.waits().test(request)) {
+        allowance.requirePoll(forwarder != null);
+      }
       if (forwarder != null) {
         forwarder.forward(http, sent, allowance).onComplete(this::respond);
         return;

@@ -41,6 +41,11 @@ public record HttpLimits(
         (int) connections, heap / 8, Duration.ofSeconds(30), Duration.ofMinutes(2));
   }
 
+  /** A request that is passed on takes a second connection, with its file and its memory. */
+  static int onStandby(int limit) {
+    return limit / 2;
+  }
+
   /** The rest of the connections stay free for the requests that end jobs, and for probes. */
   public int polls() {
     return connections / 10 * 9;

@@ -19,6 +19,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.zip.GZIPOutputStream;
@@ -102,6 +104,39 @@ class ForwarderTest {
     client.vanish();
 
     await().atMost(Child.PATIENCE).until(poll::isCancelled);
+  }
+
+  @Test
+  void itTakesHalfAsManyPollsAndConnectionsSinceEachNeedsAnotherToTheLeader() throws IOException {
+    served.reserve(1);
+    served.submit("first");
+    ApiServer small =
+        served.start(null, new HttpLimits(12, 1_000_000, Duration.ofHours(1), Duration.ofHours(1)));
+    small.forwardTo(leader(served.server));
+    List<RawClient> clients = new ArrayList<>();
+    try {
+      for (int i = 0; i < 4; i++) {
+        RawClient client = new RawClient(small);
+        clients.add(client);
+        var unused =
+            served.takenUp(() -> client.send("POST " + LEASES + "?waitMs=60000", new byte[0]));
+      }
+      for (int i = 0; i < 3; i++) {
+        RawClient client = new RawClient(small);
+        clients.add(client);
+        client.send("POST " + LEASES + "?waitMs=1", new byte[0]);
+        assertThat(client.read().latin1Body()).contains("at most 4 long polls through one standby");
+      }
+
+      // The seventh has taken the place of the one that was idle longest.
+      clients.get(5).send("GET /healthz", new byte[0]);
+      assertThat(clients.get(5).read().status()).isEqualTo(200);
+      assertThat(clients.get(4).awaitEnd()).isTrue();
+    } finally {
+      for (RawClient client : clients) {
+        client.close();
+      }
+    }
   }
 
   @Test
