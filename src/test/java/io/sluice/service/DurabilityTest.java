@@ -14,7 +14,11 @@ import io.sluice.model.JobView;
 import io.sluice.model.Refusal;
 import io.sluice.stats.StatsSettings;
 import io.sluice.store.StoreException;
+import io.sluice.testing.Stores;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -70,6 +74,22 @@ class DurabilityTest extends ServiceFixture {
     assertThat(refusalOf(poll).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
     assertThatThrownBy(() -> service().stopped().join()).hasRootCauseMessage("disk error");
     assertThat(service().isReady()).isFalse();
+  }
+
+  @Test
+  void aDeposedLeaderDoesNotEvenConfirmARenewal() throws SQLException {
+    submit("a/holder");
+    embedded.settle();
+    try (Connection store = Stores.connect(data);
+        Statement nextLeader = store.createStatement()) {
+      nextLeader.execute("UPDATE checkpoint SET epoch = epoch + 1");
+    }
+
+    var renewal = service().renew(ME, key("a/holder"), 0);
+
+    assertThat(refusalOf(renewal).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
+    assertThatThrownBy(() -> service().stopped().join())
+        .hasRootCauseMessage("another instance has taken the lead.");
   }
 
   @Test
