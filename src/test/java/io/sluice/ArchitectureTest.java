@@ -15,7 +15,7 @@ class ArchitectureTest {
   /** Lowest first. A package may use only those on lower floors. */
   private static final List<List<String>> FLOORS =
       List.of(
-          List.of("model"),
+          List.of("model", "threads"),
           List.of("engine"),
           List.of("stats", "sql"),
           List.of("telemetry", "access", "backend", "store"),

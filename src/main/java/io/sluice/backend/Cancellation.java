@@ -1,5 +1,6 @@
 package io.sluice.backend;
 
+import io.sluice.threads.Daemons;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
   // Stopping may wait for a database, so each try has a thread of its own.
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(Threads.daemons("sluice-cancel"));
+      Executors.newCachedThreadPool(Daemons.named("sluice-cancel"));
   private static final long SHORTEST_PAUSE_MS = 10;
   private static final long LONGEST_PAUSE_MS = 500;
 

@@ -13,10 +13,12 @@ import io.sluice.sql.QueryContext;
 import io.sluice.sql.Table;
 import io.sluice.sql.Translation;
 import io.sluice.sql.Translator;
+import io.sluice.threads.Daemons;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Runs GoogleSQL queries on a DuckDB in this process, over a folder of Parquet files. */
@@ -41,7 +43,7 @@ public final class EmbeddedBackend implements Backend {
     tables = datasets.isEmpty() ? path -> Optional.empty() : new Datasets(datasets.get(), schemas);
     runner =
         new QueryRunner(
-            settings.maxConcurrency(), Threads.daemons("sluice-query", DuckDb::newThread));
+            settings.maxConcurrency(), Daemons.named("sluice-query", DuckDb::newThread));
   }
 
   @Override
@@ -56,11 +58,12 @@ public final class EmbeddedBackend implements Backend {
     Instant now = Instant.now();
     return runner.start(
         cancellation -> {
-          if (query.resultId() == null || !query.statementType().equals("SELECT")) {
+          UUID resultId = job.resultId();
+          if (resultId == null || !query.statementType().equals("SELECT")) {
             throw QueryFailure.forAnotherBackend();
           }
           // Translated anew, since its tables may have changed while it waited.
-          DuckQuery duck = new DuckQuery(translate(project, query.spec(), now), query.resultId());
+          DuckQuery duck = new DuckQuery(translate(project, query.spec(), now), resultId);
           duckDb.run((instance, stop) -> duck.store(instance, results, stop), cancellation);
         },
         true);

@@ -5,6 +5,7 @@ import io.sluice.model.Column;
 import io.sluice.model.Refusal;
 import io.sluice.model.ResultPage;
 import io.sluice.model.SqlValue;
+import io.sluice.threads.Daemons;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ public final class Results implements AutoCloseable {
   private final InstantSource clock;
   private final Limits limits;
   private final ScheduledExecutorService sweeper =
-      Executors.newSingleThreadScheduledExecutor(Threads.daemons("sluice-results"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("sluice-results"));
 
   private long storedBytes;
   private long uncommittedBytes;

@@ -7,6 +7,7 @@ import io.sluice.model.Labels;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
+import io.sluice.threads.Daemons;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +27,7 @@ public final class SimulatedBackend implements Backend {
   private final long holdMs;
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
-          1, Threads.daemons("sluice-simulated"), new ThreadPoolExecutor.DiscardPolicy());
+          1, Daemons.named("sluice-simulated"), new ThreadPoolExecutor.DiscardPolicy());
 
   public SimulatedBackend(BackendSettings.Simulated settings) {
     holdMs = settings.holdFor().toMillis();

@@ -1,6 +1,7 @@
 package io.sluice.client;
 
 import io.sluice.model.JobKey;
+import io.sluice.threads.Daemons;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package io.sluice.client;
 
 import io.sluice.model.JobKey;
 import io.sluice.model.JobState;
+import io.sluice.threads.Daemons;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;

@@ -45,8 +45,7 @@ public final class QueryService implements Queries, AutoCloseable {
   private final Router router;
   private final Runner runner;
   private final Workers planners = new Workers("planning", 3, MOST_WAITING);
-  // As many as the views run at once, so that queries wait here, where projects take turns.
-  private final Workers viewers = new Workers("views", 4, MOST_WAITING_FOR_VIEWS);
+  private final Workers viewers;
   // One, since it takes a connection to the backend beyond the limit.
   private final Workers dryRunners = new Workers("dry runs", 1, MOST_WAITING);
   private final Workers readers = new Workers("results", 2, MOST_WAITING);
@@ -64,6 +63,8 @@ public final class QueryService implements Queries, AutoCloseable {
     this.views = views;
     this.results = results;
     this.time = time;
+    // As many as the views run at once, so that queries wait here, where projects take turns.
+    viewers = new Workers("views", views.mostRunning(), MOST_WAITING_FOR_VIEWS);
     router = new Router(settings, backend, views);
     runner = new Runner(service, backend);
     service.onCommit(runner::committed);
@@ -228,8 +229,7 @@ public final class QueryService implements Queries, AutoCloseable {
     } catch (Refusal denied) {
       return CompletableFuture.failedFuture(denied);
     }
-    QueryDetails query = job.details().query();
-    UUID result = query == null ? null : query.resultId();
+    UUID result = job.resultId();
     if (result == null) {
       return CompletableFuture.completedFuture(NO_RESULT);
     }

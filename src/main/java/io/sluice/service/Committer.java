@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /**
- * The thread that writes to the store. It commits all the batches that are waiting as one
+ * The thread that writes to the store. It commits all the turns that are waiting as one
  * transaction, and only then releases their answers.
  */
 final class Committer {
@@ -27,7 +27,7 @@ final class Committer {
   private final Thread thread = new Thread(this::run, "sluice-committer");
 
   // Guarded by this.
-  private List<Batch> waiting = new ArrayList<>();
+  private List<Decisions> waiting = new ArrayList<>();
   private int waitingSize;
   private Store.Checkpoint checkpoint = new Store.Checkpoint(0, 0);
   private boolean closed;
@@ -53,7 +53,7 @@ final class Committer {
     thread.start();
   }
 
-  /** The number of the last batch whose events the store has. */
+  /** The number of the last turn whose events the store has. */
   long lastCommitted() {
     return lastCommitted;
   }
@@ -63,16 +63,16 @@ final class Committer {
     return freeBytes;
   }
 
-  synchronized void submit(Batch batch, Store.Checkpoint after) throws InterruptedException {
+  synchronized void submit(Decisions turn, Store.Checkpoint after) throws InterruptedException {
     while (waitingSize >= MOST_UNCOMMITTED && !closed) {
       wait();
     }
     if (closed) {
-      batch.abandon();
+      turn.abandon();
       return;
     }
-    waiting.add(batch);
-    waitingSize += batch.size();
+    waiting.add(turn);
+    waitingSize += turn.size();
     checkpoint = after;
     notifyAll();
   }
@@ -86,7 +86,7 @@ final class Committer {
     thread.join();
   }
 
-  private record Group(List<Batch> batches, Store.Checkpoint checkpoint, boolean isLast) {}
+  private record Group(List<Decisions> turns, Store.Checkpoint checkpoint, boolean isLast) {}
 
   private synchronized Group take() throws InterruptedException {
     while (waiting.isEmpty() && !closed && !hasMoreToPrune) {
@@ -100,12 +100,12 @@ final class Committer {
   }
 
   private void run() {
-    List<Batch> inHand = List.of();
+    List<Decisions> inHand = List.of();
     try {
       Group group;
       do {
         group = take();
-        inHand = group.batches;
+        inHand = group.turns;
         int events = commit(group);
         if (!group.isLast) {
           keepHouse(group, events);
@@ -113,10 +113,10 @@ final class Committer {
       } while (!group.isLast);
     } catch (InterruptedException | RuntimeException | Error e) {
       onFailure.accept(e);
-      inHand.forEach(Batch::abandon);
+      inHand.forEach(Decisions::abandon);
       synchronized (this) {
         closed = true;
-        waiting.forEach(Batch::abandon);
+        waiting.forEach(Decisions::abandon);
         notifyAll();
       }
     }
@@ -124,18 +124,18 @@ final class Committer {
 
   private int commit(Group group) {
     List<Event> events = new ArrayList<>();
-    group.batches.forEach(batch -> events.addAll(batch.events));
+    group.turns.forEach(turn -> events.addAll(turn.events));
     if (events.stream().anyMatch(Store::keeps)) {
       long began = System.nanoTime();
       store.commit(events, group.checkpoint);
       commitTook.accept(System.nanoTime() - began);
-    } else if (group.batches.stream().anyMatch(Batch::hasAnswers)) {
+    } else if (group.turns.stream().anyMatch(Decisions::hasAnswers)) {
       // A renewal or a reading stores nothing, but is just as false from a deposed leader.
       store.confirmLead();
     }
-    for (Batch batch : group.batches) {
-      lastCommitted = batch.number;
-      batch.release();
+    for (Decisions turn : group.turns) {
+      lastCommitted = turn.number;
+      turn.release();
     }
     if (!events.isEmpty()) {
       onCommit.accept(events);
@@ -145,7 +145,7 @@ final class Committer {
 
   /** Prunes in small steps between commits, each large enough to outrun what was just written. */
   private void keepHouse(Group group, int eventsWritten) {
-    boolean due = group.batches.stream().anyMatch(batch -> batch.housekeeping);
+    boolean due = group.turns.stream().anyMatch(turn -> turn.housekeeping);
     if (due || hasMoreToPrune) {
       hasMoreToPrune = store.prune(group.checkpoint.time(), Math.max(FEWEST_PRUNED, eventsWritten));
     }

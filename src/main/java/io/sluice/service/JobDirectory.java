@@ -32,7 +32,7 @@ final class JobDirectory {
 
   private record Asker(CompletableFuture<?> reply, Continuation then) {}
 
-  private record Ended(JobStatus status, long batch) {}
+  private record Ended(JobStatus status, long turn) {}
 
   private final Engine engine;
   private final HistoryReader history;
@@ -74,14 +74,14 @@ final class JobDirectory {
     return ended == null ? null : JobView.ended(ended.status);
   }
 
-  void ended(JobStatus status, long batch) {
-    justEnded.put(status.job().key(), new Ended(status, batch));
+  void ended(JobStatus status, long turn) {
+    justEnded.put(status.job().key(), new Ended(status, turn));
   }
 
   /** Lets go of the jobs that the store can now find. */
-  void committedUpTo(long batch) {
+  void committedUpTo(long turn) {
     Iterator<Ended> oldestFirst = justEnded.values().iterator();
-    while (oldestFirst.hasNext() && oldestFirst.next().batch <= batch) {
+    while (oldestFirst.hasNext() && oldestFirst.next().turn <= turn) {
       oldestFirst.remove();
     }
   }

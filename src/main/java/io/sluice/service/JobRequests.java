@@ -36,10 +36,10 @@ final class JobRequests {
       Principal by, Command.Submit submit, long waitMs, CompletableFuture<JobView> reply) {
     JobRequest request = submit.request();
     term.access.require(by, Permission.JOBS_CREATE, request.key().project());
-    term.shares.enterLocation(request, term.engine.now());
+    term.quotas.enterLocation(request, term.engine.now());
     Refusal noRoom = term.room.refusalFor(request.key());
     if (noRoom == null) {
-      noRoom = term.shares.refusalFor(request.key());
+      noRoom = term.quotas.refusalFor(request.key());
     }
     if (noRoom != null) {
       // Counted with the full queues, so that the alert on lost work fires for this too.

@@ -30,11 +30,11 @@ final class Term implements Polls.Host {
   final JobDirectory directory;
   final Polls polls;
   final Room room;
-  final Shares shares;
+  final ProjectQuotas quotas;
   final Access access;
 
   private final Committer committer;
-  private Batch batch = new Batch(1);
+  private Decisions decided = new Decisions(1);
   private long nextTick;
   private long skipped;
 
@@ -51,7 +51,7 @@ final class Term implements Polls.Host {
     this.committer = committer;
     directory = new JobDirectory(engine, history, inbox, this::run);
     polls = new Polls(this, inbox);
-    shares = new Shares(settings);
+    quotas = new ProjectQuotas(settings);
     room = new Room(settings.maxUnfinishedJobs(), committer::freeBytes);
   }
 
@@ -59,7 +59,7 @@ final class Term implements Polls.Host {
     for (Event.AdminEvent change : store.catalog()) {
       engine.restore(change);
       stats.record(change);
-      shares.record(change);
+      quotas.record(change);
     }
     store.forEachUnfinished(this::recover);
   }
@@ -72,11 +72,11 @@ final class Term implements Polls.Host {
     engine.restore(status);
     stats.record(recovered);
     room.record(recovered);
-    shares.record(recovered);
+    quotas.record(recovered);
     if (run != null) {
       // The try is stored before it is made, so a query that kills the process cannot do so for
       // ever.
-      batch.events.add(recovered);
+      decided.events.add(recovered);
     }
   }
 
@@ -101,21 +101,21 @@ final class Term implements Polls.Host {
     if (now >= nextTick) {
       nextTick = now + TICK_MS;
       stats.tick(engine);
-      shares.tick(now);
-      batch.housekeeping = true;
+      quotas.tick(now);
+      decided.housekeeping = true;
     }
   }
 
   /** How much this turn has yielded so far. */
   int turnSize() {
-    return batch.size();
+    return decided.size();
   }
 
   void endTurn() throws InterruptedException {
     directory.askStore();
-    if (batch.size() > 0) {
-      committer.submit(batch, new Store.Checkpoint(engine.now(), engine.lastSequence()));
-      batch = new Batch(batch.number + 1);
+    if (decided.size() > 0) {
+      committer.submit(decided, new Store.Checkpoint(engine.now(), engine.lastSequence()));
+      decided = new Decisions(decided.number + 1);
     }
   }
 
@@ -124,7 +124,7 @@ final class Term implements Polls.Host {
     try {
       task.work().run();
     } catch (Refusal refusal) {
-      batch.fail(task.reply(), refusal);
+      decided.fail(task.reply(), refusal);
     } catch (RuntimeException | Error e) {
       task.reply().completeExceptionally(Refusals.stopping());
       throw e;
@@ -139,7 +139,7 @@ final class Term implements Polls.Host {
 
   List<Event.AdminEvent> administer(Command.Admin command, Principal by) {
     access.requireToAdminister(by, command, engine.catalog());
-    shares.requireRoomFor(command);
+    quotas.requireRoomFor(command);
     return execute(command, by).stream()
         .filter(Event.AdminEvent.class::isInstance)
         .map(Event.AdminEvent.class::cast)
@@ -153,13 +153,13 @@ final class Term implements Polls.Host {
 
   /** Stores a job that never met the engine. */
   void record(Event.JobBypassed event) {
-    batch.events.add(event);
-    directory.ended(event.status(), batch.number);
+    decided.events.add(event);
+    directory.ended(event.status(), decided.number);
   }
 
   /** The answer goes out once everything decided so far is committed. */
   <T> void answer(CompletableFuture<T> reply, T value) {
-    batch.answer(reply, value);
+    decided.answer(reply, value);
   }
 
   @Override
@@ -174,21 +174,21 @@ final class Term implements Polls.Host {
 
   /** Fails every request that has not been handed to the committer. */
   void abandon() {
-    batch.abandon();
+    decided.abandon();
     directory.abandon();
     polls.abandon();
   }
 
   private void follow(List<Event> events) {
     for (Event event : events) {
-      batch.events.add(event);
+      decided.events.add(event);
       stats.record(event);
-      shares.record(event);
+      quotas.record(event);
       if (event instanceof Event.JobEvent change) {
         room.record(change);
       }
       if (event instanceof Event.JobEnded ended) {
-        directory.ended(ended.status(), batch.number);
+        directory.ended(ended.status(), decided.number);
       }
     }
     // Only now can every job that these events touched be found as it is.

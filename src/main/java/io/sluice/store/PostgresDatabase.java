@@ -1,5 +1,6 @@
 package io.sluice.store;
 
+import io.sluice.threads.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,9 +45,7 @@ final class PostgresDatabase implements Database {
   PostgresDatabase(PostgresServer server, LeaderLock lock) {
     this.server = server;
     this.lock = lock;
-    Thread keeper = new Thread(this::keepLock, "sluice-leader-lock");
-    keeper.setDaemon(true);
-    keeper.start();
+    Daemons.start("sluice-leader-lock", this::keepLock);
   }
 
   private void keepLock() {

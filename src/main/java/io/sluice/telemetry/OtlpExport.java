@@ -8,6 +8,7 @@ import io.opentelemetry.sdk.resources.Resource;
 import io.sluice.model.Event;
 import io.sluice.model.Refusal;
 import io.sluice.stats.Snapshot;
+import io.sluice.threads.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -67,8 +68,7 @@ final class OtlpExport implements AutoCloseable {
   /** Sends what is left, but does not let a slow collector hold up the exit. */
   @Override
   public void close() {
-    Thread flush = Telemetry.daemon("sluice-otlp-flush", this::shutDown);
-    flush.start();
+    Thread flush = Daemons.start("sluice-otlp-flush", this::shutDown);
     try {
       flush.join(LONGEST_FLUSH.toMillis());
     } catch (InterruptedException e) {

@@ -3,6 +3,7 @@ package io.sluice.telemetry;
 import io.sluice.model.Event;
 import io.sluice.model.Refusal;
 import io.sluice.stats.Snapshot;
+import io.sluice.threads.Daemons;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +24,7 @@ public final class Telemetry implements AutoCloseable {
   private final @Nullable OtlpExport otlp;
   private final Semaphore scrapes = new Semaphore(MOST_SCRAPES);
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(work -> daemon("sluice-telemetry", work));
+      Executors.newSingleThreadExecutor(Daemons.named("sluice-telemetry"));
 
   private Telemetry(
       Supplier<CompletableFuture<Snapshot>> source,
@@ -89,11 +90,5 @@ public final class Telemetry implements AutoCloseable {
     }
     thread.shutdownNow();
     meters.close();
-  }
-
-  static Thread daemon(String name, Runnable work) {
-    Thread daemon = new Thread(work, name);
-    daemon.setDaemon(true);
-    return daemon;
   }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.backend.DuckInstance;
 import io.sluice.backend.QueryFailure;
-import io.sluice.backend.Threads;
 import io.sluice.model.Refusal;
 import io.sluice.sql.DuckDb;
 import io.sluice.store.Feed;
 import io.sluice.store.StoreException;
+import io.sluice.threads.Daemons;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -65,7 +65,7 @@ final class History implements AutoCloseable {
   private final InstantSource clock;
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(
-          Threads.daemons("sluice-views-history", DuckDb::newThread));
+          Daemons.named("sluice-views-history", DuckDb::newThread));
   private final AtomicReference<@Nullable CompletableFuture<Current>> next =
       new AtomicReference<>();
   private final AtomicBoolean following = new AtomicBoolean();

@@ -25,19 +25,17 @@ public record ViewSettings(
    * Limits that keep a careless query from harming the service.
    *
    * @param running how many queries run at once
-   * @param unanswered how many may run or wait before more are refused
    * @param memoryBytes shared by the running queries
    * @param runTime of one query
    * @param patience how long a query waits for a history that is loading
    */
-  public record Limits(
-      int running, int unanswered, long memoryBytes, Duration runTime, Duration patience) {
+  public record Limits(int running, long memoryBytes, Duration runTime, Duration patience) {
     /** Memory is an eighth of the machine's or container's, between 128 and 512 MB. */
     public static Limits defaults() {
       long machine =
           ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
       long memory = Math.min(Math.max(machine / 8, 128_000_000), 512_000_000);
-      return new Limits(4, 100, memory, Duration.ofSeconds(30), Duration.ofSeconds(10));
+      return new Limits(4, memory, Duration.ofSeconds(30), Duration.ofSeconds(10));
     }
   }
 

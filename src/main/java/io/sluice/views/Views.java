@@ -5,7 +5,6 @@ import io.sluice.backend.DuckQuery;
 import io.sluice.backend.QueryFailure;
 import io.sluice.backend.QueryRunner;
 import io.sluice.backend.Results;
-import io.sluice.backend.Threads;
 import io.sluice.model.Column;
 import io.sluice.model.JobError;
 import io.sluice.model.Location;
@@ -17,6 +16,7 @@ import io.sluice.sql.QueryContext;
 import io.sluice.sql.Translation;
 import io.sluice.sql.Translator;
 import io.sluice.store.Feed;
+import io.sluice.threads.Daemons;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,6 @@ public final class Views implements AutoCloseable {
   private final Results results;
   private final History history;
   private final QueryRunner runner;
-  private final Semaphore room;
 
   /**
    * Returns at once, and opens nothing.
@@ -61,8 +59,12 @@ public final class Views implements AutoCloseable {
     history = new History(data, settings.limits().memoryBytes(), feeds, clock);
     runner =
         new QueryRunner(
-            settings.limits().running(), Threads.daemons("sluice-views", DuckDb::newThread));
-    room = new Semaphore(settings.limits().unanswered());
+            settings.limits().running(), Daemons.named("sluice-views", DuckDb::newThread));
+  }
+
+  /** How many queries run at once. The caller bounds how many wait. */
+  public int mostRunning() {
+    return settings.limits().running();
   }
 
   /** Whether the text is for the views. It may be in any dialect. */
@@ -96,18 +98,11 @@ public final class Views implements AutoCloseable {
    */
   public CompletableFuture<Optional<JobError>> run(
       ViewQuery query, UUID resultId, long jobTimeoutMs) {
-    if (!room.tryAcquire()) {
-      return CompletableFuture.failedFuture(
-          new Refusal(
-              Refusal.Kind.UNAVAILABLE,
-              "%s queries on INFORMATION_SCHEMA are running or waiting already. Try again shortly."
-                  .formatted(settings.limits().unanswered())));
-    }
+
     Run run = new Run(query, resultId, jobTimeoutMs);
     return runner
         .start(run::tryOnce, true)
         .outcome()
-        .whenComplete((failure, error) -> room.release())
         .thenApply(failure -> failure.map(run::explain));
   }
 

@@ -3,6 +3,7 @@ package io.sluice.watch;
 import io.sluice.service.SteadyClock;
 import io.sluice.service.TimeSource;
 import io.sluice.stats.Snapshot;
+import io.sluice.threads.Daemons;
 import io.sluice.watch.google.Credentials;
 import io.sluice.watch.google.HttpTransport;
 import io.sluice.watch.google.LibraryCredentials;
@@ -15,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /** The running watch. Safe to call from any thread; no method calls Google. */
@@ -24,9 +24,9 @@ public final class Watch implements AutoCloseable {
   private static final long STEP_MS = 20;
 
   private final ScheduledExecutorService thread =
-      new ScheduledThreadPoolExecutor(1, daemons("sluice-watch"));
+      new ScheduledThreadPoolExecutor(1, Daemons.named("sluice-watch"));
   private final ExecutorService workers =
-      Executors.newFixedThreadPool(2, daemons("sluice-watch-http"));
+      Executors.newFixedThreadPool(2, Daemons.named("sluice-watch-http"));
   private final CompletableFuture<Void> broken = new CompletableFuture<>();
   private final Watcher watcher;
   private volatile boolean ready;
@@ -102,14 +102,6 @@ public final class Watch implements AutoCloseable {
       } catch (RuntimeException | Error e) {
         broken.completeExceptionally(e);
       }
-    };
-  }
-
-  private static ThreadFactory daemons(String name) {
-    return work -> {
-      Thread daemon = new Thread(work, name);
-      daemon.setDaemon(true);
-      return daemon;
     };
   }
 }

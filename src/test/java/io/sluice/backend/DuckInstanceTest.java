@@ -8,6 +8,7 @@ import io.sluice.model.JobError;
 import io.sluice.model.SqlType;
 import io.sluice.sql.DuckDb;
 import io.sluice.sql.Translation;
+import io.sluice.threads.Daemons;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -113,7 +114,7 @@ class DuckInstanceTest {
             List.of(),
             List.of(new Column("c", SqlType.Scalar.STRING)));
     DuckQuery query = new DuckQuery(untranslated, UUID.randomUUID());
-    try (QueryRunner runner = new QueryRunner(1, Threads.daemons("test", DuckDb::newThread))) {
+    try (QueryRunner runner = new QueryRunner(1, Daemons.named("test", DuckDb::newThread))) {
       return runner
           .start(cancellation -> query.store(duckDb, results, cancellation), true)
           .outcome()

@@ -3,6 +3,7 @@ package io.sluice.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.JobError;
+import io.sluice.threads.Daemons;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class QueryRunnerTest {
-  private final QueryRunner runner = new QueryRunner(4, Threads.daemons("test"));
+  private final QueryRunner runner = new QueryRunner(4, Daemons.named("test"));
   private final List<Integer> limits = new CopyOnWriteArrayList<>();
 
   /** A query whose tries end when and how the test says. */

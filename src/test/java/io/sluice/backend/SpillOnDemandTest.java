@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.threads.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class SpillOnDemandTest {
   private final SpillOnDemand<String> databases = new SpillOnDemand<>("memory", "disk");
-  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("test"));
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("test"));
 
   /** A query that runs until it is stopped. */
   private final class Neighbour {

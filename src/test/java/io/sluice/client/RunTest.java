@@ -10,6 +10,7 @@ import io.sluice.model.Labels;
 import io.sluice.model.Priority;
 import io.sluice.model.ProjectId;
 import io.sluice.testing.Child;
+import io.sluice.threads.Daemons;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

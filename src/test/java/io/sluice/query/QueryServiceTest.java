@@ -7,6 +7,8 @@ import static io.sluice.testing.Fixtures.reservation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.backend.Backend;
+import io.sluice.backend.ResultWriter;
+import io.sluice.backend.Results;
 import io.sluice.model.Column;
 import io.sluice.model.Command;
 import io.sluice.model.EndReason;
@@ -56,6 +58,7 @@ class QueryServiceTest {
   @TempDir Path data;
   private final BlockingQueue<Begun> begun = new LinkedBlockingQueue<>();
   private EmbeddedService embedded;
+  private Results results;
 
   /** A query that the backend has been given, and that ends when the test says so. */
   private record Begun(
@@ -103,7 +106,10 @@ class QueryServiceTest {
             data,
             EmbeddedService.DEFAULTS,
             () -> Stores.open(data),
-            results -> new ObedientBackend());
+            kept -> {
+              results = kept;
+              return new ObedientBackend();
+            });
   }
 
   @AfterEach
@@ -198,6 +204,22 @@ class QueryServiceTest {
 
     assertThat(job("j", LONG).error().message()).contains("restarted 4 times");
     assertThat(begun).isEmpty();
+  }
+
+  @Test
+  void theRowsOfAnEarlierTryAreNeverServedForALaterOne() throws InterruptedException {
+    submit("j", "SELECT 1");
+    try (ResultWriter stale = results.write(begun.take().job.resultId(), List.of())) {
+      stale.commit();
+    }
+    restart();
+
+    // As if another instance ran it, and kept the rows.
+    begun.take().succeed();
+
+    JobRecord done = embedded.queries().job(ME, key("alpha/j"), LONG).join();
+    assertThat(refusalOf(embedded.queries().rows(ME, done, 0, 1)))
+        .hasMessageContaining("Run the query again");
   }
 
   @Test

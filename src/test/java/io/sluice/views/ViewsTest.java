@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -96,7 +95,7 @@ class ViewsTest {
 
   @Test
   void aQueryThatRunsTooLongFailsAlone() {
-    Views views = views(new ViewSettings.Limits(2, 10, 128_000_000, LONG, LONG), () -> {});
+    Views views = views(new ViewSettings.Limits(2, 128_000_000, LONG, LONG), () -> {});
 
     var careless = views.run(query("SELECT SUM(a ^ b)" + OPTIONS + MANY), UUID.randomUUID(), 300);
 
@@ -107,7 +106,7 @@ class ViewsTest {
   @Test
   void aQueryThatNeedsTooMuchMemoryFailsAlone() {
     Views views =
-        views(new ViewSettings.Limits(2, 10, 64_000_000, Duration.ofSeconds(30), LONG), () -> {});
+        views(new ViewSettings.Limits(2, 64_000_000, Duration.ofSeconds(30), LONG), () -> {});
 
     var careless =
         run(
@@ -127,8 +126,7 @@ class ViewsTest {
     CompletableFuture<Void> slowStore = new CompletableFuture<>();
     Views views =
         views(
-            new ViewSettings.Limits(1, 10, 128_000_000, LONG, Duration.ofMillis(200)),
-            slowStore::join);
+            new ViewSettings.Limits(1, 128_000_000, LONG, Duration.ofMillis(200)), slowStore::join);
 
     Refusal refusal = refusalOf(run(views, "SELECT 1" + OPTIONS));
     slowStore.complete(null);
@@ -139,20 +137,6 @@ class ViewsTest {
         .atMost(LONG)
         .ignoreExceptions()
         .until(() -> run(views, "SELECT 1" + OPTIONS).join().isEmpty());
-  }
-
-  @Test
-  void queriesPastTheLimitAreRefusedUntilOthersEnd() {
-    CompletableFuture<Void> slowStore = new CompletableFuture<>();
-    Views views = views(new ViewSettings.Limits(1, 2, 128_000_000, LONG, LONG), slowStore::join);
-    var accepted = List.of(run(views, "SELECT 1" + OPTIONS), run(views, "SELECT 2" + OPTIONS));
-
-    Refusal refusal = refusalOf(run(views, "SELECT 3" + OPTIONS));
-    slowStore.complete(null);
-
-    assertThat(refusal).hasMessageContaining("2 queries on INFORMATION_SCHEMA");
-    accepted.forEach(outcome -> assertThat(outcome.join()).isEmpty());
-    assertThat(run(views, "SELECT 3" + OPTIONS).join()).isEmpty();
   }
 
   private Views views(ViewSettings.Limits limits, Runnable beforeFeed) {

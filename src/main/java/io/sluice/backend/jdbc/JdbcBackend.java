@@ -10,7 +10,6 @@ import io.sluice.backend.QueryFailure;
 import io.sluice.backend.QueryRunner;
 import io.sluice.backend.Results;
 import io.sluice.backend.StatementTypes;
-import io.sluice.backend.Threads;
 import io.sluice.model.Column;
 import io.sluice.model.Command;
 import io.sluice.model.JobRecord;
@@ -19,6 +18,7 @@ import io.sluice.model.ProjectId;
 import io.sluice.model.QueryDetails;
 import io.sluice.model.QuerySpec;
 import io.sluice.model.Refusal;
+import io.sluice.threads.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class JdbcBackend implements Backend {
     this.database = Database.of(settings, patience);
     this.dialect = database.dialect();
     this.results = results;
-    runner = new QueryRunner(settings.maxConcurrency(), Threads.daemons("sluice-query"));
+    runner = new QueryRunner(settings.maxConcurrency(), Daemons.named("sluice-query"));
   }
 
   /** From the text alone: the database sees nothing of a job before it is admitted. */
@@ -122,10 +122,10 @@ public final class JdbcBackend implements Backend {
     Call call = Call.of(query.spec(), dialect);
     Outline outline = call.outline();
     if (query.readOnly() != isReadOnly(outline)
-        || (query.resultId() != null) != outline.givesRows()) {
+        || (job.resultId() != null) != outline.givesRows()) {
       throw QueryFailure.forAnotherBackend();
     }
-    long affected = new Attempt(database, call, cancellation).run(results, query.resultId());
+    long affected = new Attempt(database, call, cancellation).run(results, job.resultId());
     if (StatementTypes.isDml(query.statementType())) {
       AffectedRows.store(results, job.status().job(), affected);
     }

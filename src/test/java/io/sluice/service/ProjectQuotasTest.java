@@ -31,7 +31,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SharesTest extends ServiceFixture {
+class ProjectQuotasTest extends ServiceFixture {
   @Test
   void aProjectHoldsHalfOfTheServicesJobsAtMostInAllLocationsTogether() {
     EngineSettings smallQueues =

@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What the writer decided in one turn: events to store, and answers that wait for them. */
-final class Batch {
+final class Decisions {
   private record Answer<T>(CompletableFuture<T> to, @Nullable T value, @Nullable Throwable error) {
     void release() {
       if (error == null) {
@@ -26,7 +26,7 @@ final class Batch {
 
   private final List<Answer<?>> answers = new ArrayList<>();
 
-  Batch(long number) {
+  Decisions(long number) {
     this.number = number;
   }
 

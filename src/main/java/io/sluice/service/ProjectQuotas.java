@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps one project from using up what the whole service has. The queue limits cannot: they hold
  * for each location, any name is a location, and each brings a pool that outlives its jobs.
  */
-final class Shares {
+final class ProjectQuotas {
   private static final int MOST_LOCATIONS = 100;
   private static final int MOST_RESERVATIONS = 5_000;
   private static final int MOST_ASSIGNMENTS = 50_000;
@@ -50,7 +50,7 @@ final class Shares {
   private int places;
   private long nextSweep;
 
-  Shares(ServiceSettings settings) {
+  ProjectQuotas(ServiceSettings settings) {
     // An operator who raises the queue limits beyond the half means a project to have that many.
     PerPriority<Integer> queue = settings.engine().queueLimits();
     mostJobs =
