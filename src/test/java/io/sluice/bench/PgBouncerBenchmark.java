@@ -29,11 +29,14 @@ import java.util.regex.Pattern;
  * each. The busy tenant keeps 200 queries of 20 ms queued. The quiet one sends {@code SELECT 1} at
  * random moments, and the whole time to its answer counts as its wait.
  *
- * <p>Arguments: {@code seconds} (30) for each of the two, after {@code warmup} (30) for Sluice.
+ * <p>Arguments: {@code seconds} (30) for each of the two, and {@code warmup} (30), the seconds for
+ * which Sluice first answers quick queries, so that its code is compiled.
  */
 public final class PgBouncerBenchmark {
   private static final int CONNECTIONS = 4;
   private static final int QUEUED = 200;
+  private static final String SLOW = "SELECT pg_sleep(0.02)";
+  private static final String QUICK = "SELECT 1";
   private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(200).toNanos();
   private static final Duration QUEUE_FILLS = Duration.ofSeconds(3);
   private static final String PGBOUNCER =
@@ -110,7 +113,7 @@ public final class PgBouncerBenchmark {
             opened.add(connection);
             return sql -> assertThat(Peek.column(connection, sql)).hasSize(1);
           },
-          QUEUE_FILLS,
+          SLOW,
           length);
     } finally {
       Files.delete(settings);
@@ -123,14 +126,14 @@ public final class PgBouncerBenchmark {
         "backend: {url: '%s', max_concurrency: %s}"
             .formatted(postgres.urlWithCredentials("postgres"), CONNECTIONS);
     try (BenchServer server = BenchServer.start(configuration)) {
-      return measure(
+      Gate sluice =
           (tenant, opened) -> {
             Socket socket = new Socket(server.url().getHost(), server.url().getPort());
             opened.add(socket);
             return sql -> jobsQuery(socket, tenant, sql);
-          },
-          QUEUE_FILLS.plus(warmUp),
-          length);
+          };
+      measure(sluice, QUICK, warmUp);
+      return measure(sluice, SLOW, length);
     }
   }
 
@@ -143,7 +146,7 @@ public final class PgBouncerBenchmark {
     socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
     byte[] buffer = new byte[2048];
     String response = "";
-    while (!response.endsWith("}")) {
+    while (!response.endsWith("}\n")) {
       int length = socket.getInputStream().read(buffer);
       assertThat(length).as(response).isPositive();
       response += new String(buffer, 0, length, StandardCharsets.UTF_8);
@@ -151,7 +154,7 @@ public final class PgBouncerBenchmark {
     assertThat(response).contains("\"totalRows\":\"1\"");
   }
 
-  private static Outcome measure(Gate gate, Duration warmUp, Duration length) throws Exception {
+  private static Outcome measure(Gate gate, String busySql, Duration length) throws Exception {
     List<AutoCloseable> opened = new ArrayList<>();
     List<Client> busy = new ArrayList<>();
     for (int i = 0; i < CONNECTIONS + QUEUED; i++) {
@@ -159,10 +162,10 @@ public final class PgBouncerBenchmark {
     }
     Client quiet = gate.connect("quiet", opened);
 
-    long from = System.nanoTime() + warmUp.toNanos();
+    long from = System.nanoTime() + QUEUE_FILLS.toNanos();
     long until = from + length.toNanos();
     List<Callable<Long>> work = new ArrayList<>();
-    busy.forEach(client -> work.add(() -> keepBusy(client, from, until)));
+    busy.forEach(client -> work.add(() -> keepBusy(client, busySql, from, until)));
     Timings waits = new Timings();
     work.add(() -> askNowAndThen(quiet, from, until, waits));
     ExecutorService threads = Executors.newCachedThreadPool();
@@ -181,10 +184,10 @@ public final class PgBouncerBenchmark {
   }
 
   /** Returns the answers that came in the measured time. */
-  private static long keepBusy(Client client, long from, long until) throws Exception {
+  private static long keepBusy(Client client, String sql, long from, long until) throws Exception {
     long answered = 0;
     for (long now = System.nanoTime(); now < until; ) {
-      client.query("SELECT pg_sleep(0.02)");
+      client.query(sql);
       now = System.nanoTime();
       answered += now >= from && now < until ? 1 : 0;
     }
@@ -196,7 +199,7 @@ public final class PgBouncerBenchmark {
       throws Exception {
     SplittableRandom random = new SplittableRandom(1);
     for (long asked = System.nanoTime(); asked < until; asked = System.nanoTime()) {
-      client.query("SELECT 1");
+      client.query(QUICK);
       if (asked >= from) {
         waits.addSince(asked);
       }

@@ -1,5 +1,9 @@
 package io.sluice.backend.jdbc;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+
 import io.sluice.backend.BackendSettings;
 import io.sluice.model.Refusal;
 import java.io.IOException;
@@ -18,6 +22,9 @@ import java.util.stream.Stream;
 
 /** Finds the driver for a URL, among those that are bundled and those in {@code driver_path}. */
 final class Drivers {
+  // A driver registers itself for the life of the process, so each term of leadership reuses it.
+  private static final Map<Path, ClassLoader> LOADERS = new ConcurrentHashMap<>();
+
   private Drivers() {}
 
   /**
@@ -26,8 +33,10 @@ final class Drivers {
   static Driver find(BackendSettings.Jdbc settings) {
     Path path = settings.driverPath();
     ClassLoader bundled = Drivers.class.getClassLoader();
-    // Never closed, as a driver's threads may load classes for as long as the process lives.
-    ClassLoader loader = path == null ? bundled : new URLClassLoader(jarsAt(path), bundled);
+    ClassLoader loader =
+        path == null
+            ? bundled
+            : LOADERS.computeIfAbsent(path, jars -> new URLClassLoader(jarsAt(jars), bundled));
     try {
       for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
         if (driver.acceptsURL(settings.url())) {
