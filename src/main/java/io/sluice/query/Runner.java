@@ -6,6 +6,7 @@ import io.sluice.backend.Backend;
 import io.sluice.backend.QueryFailure;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
+import io.sluice.model.JobDetails;
 import io.sluice.model.JobError;
 import io.sluice.model.JobKey;
 import io.sluice.model.JobKind;
@@ -27,6 +28,7 @@ final class Runner implements AutoCloseable {
 
   private final QueryAdmission service;
   private final Backend backend;
+  private final DetailsAtHand atHand = new DetailsAtHand();
 
   // Guarded by this.
   private final Map<JobKey, Run> running = new HashMap<>();
@@ -52,15 +54,17 @@ final class Runner implements AutoCloseable {
 
   void committed(List<Event> events) {
     for (Event event : events) {
-      if (event instanceof Event.JobEvent change
-          && change.status().job().kind() == JobKind.QUERY
-          && change.status().progress() instanceof Progress.Running progress) {
-        follow(change, progress);
+      if (event instanceof Event.JobEvent change && change.status().job().kind() == JobKind.QUERY) {
+        JobDetails details = atHand.follow(change);
+        if (change.status().progress() instanceof Progress.Running progress) {
+          follow(change, progress, details);
+        }
       }
     }
   }
 
-  private synchronized void follow(Event.JobEvent event, Progress.Running progress) {
+  private synchronized void follow(
+      Event.JobEvent event, Progress.Running progress, @Nullable JobDetails details) {
     if (closed) {
       return;
     }
@@ -74,9 +78,9 @@ final class Runner implements AutoCloseable {
     run.stopping = progress.stopping() != null;
     running.put(key, run);
     CompletableFuture<JobRecord> job =
-        event instanceof Event.JobSubmitted submitted
-            ? CompletableFuture.completedFuture(new JobRecord(status, submitted.details()))
-            : service.withDetails(status);
+        details == null
+            ? service.withDetails(status)
+            : CompletableFuture.completedFuture(new JobRecord(status, details));
     var unused =
         job.thenCompose(record -> start(run, record))
             .exceptionally(error -> new Command.Finish(key, couldNotRun(error)))

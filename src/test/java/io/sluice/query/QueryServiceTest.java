@@ -141,6 +141,9 @@ class QueryServiceTest {
     submit("first", "SELECT 1");
     JobRecord second = embedded.queries().submit(ME, submission("second", null, query, 0)).join();
     assertThat(second.status().state()).isEqualTo(JobState.PENDING);
+    // So that it can only come from the store.
+    begun.take();
+    restart();
 
     begun.take().succeed();
 

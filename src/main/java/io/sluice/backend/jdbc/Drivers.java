@@ -1,9 +1,5 @@
 package io.sluice.backend.jdbc;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-
-
 import io.sluice.backend.BackendSettings;
 import io.sluice.model.Refusal;
 import java.io.IOException;
@@ -16,8 +12,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Finds the driver for a URL, among those that are bundled and those in {@code driver_path}. */
