@@ -514,6 +514,7 @@
         <test>none</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>io/sluice/faults/*IT</it.test>
+        <maven.test.redirectTestOutputToFile>false</maven.test.redirectTestOutputToFile>
       </properties>
       <build>
         <plugins>

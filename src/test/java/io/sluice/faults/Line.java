@@ -64,6 +64,10 @@ record Line(Api api, String project, String location, Set<String> excused) {
       throw new Unanswered(e.getMessage());
     }
     if (answer.status() == 503) {
+      // On a busy machine. The service has waited for some seconds, and has made no job.
+      if (answer.body().contains("is loading from the store")) {
+        return send(method, path, json);
+      }
       throw new Unanswered(answer.body());
     }
     if (answer.status() != 200
