@@ -3,7 +3,6 @@ package io.sluice.query;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.access.Permission;
-import io.sluice.backend.AffectedRows;
 import io.sluice.backend.Backend;
 import io.sluice.backend.Results;
 import io.sluice.model.Column;
@@ -35,12 +34,11 @@ import java.util.function.Supplier;
 public final class QueryService implements Queries, AutoCloseable {
   private static final int MOST_WAITING = 10_000;
   private static final int MOST_WAITING_FOR_VIEWS = 200;
-  private static final ResultPage NO_RESULT = new ResultPage(List.of(), 0, 0, List.of());
 
   private final QueryAdmission service;
   private final Backend backend;
   private final Views views;
-  private final Results results;
+  private final JobResults results;
   private final TimeSource time;
   private final Router router;
   private final Runner runner;
@@ -48,7 +46,6 @@ public final class QueryService implements Queries, AutoCloseable {
   private final Workers viewers;
   // One, since it takes a connection to the backend beyond the limit.
   private final Workers dryRunners = new Workers("dry runs", 1, MOST_WAITING);
-  private final Workers readers = new Workers("results", 2, MOST_WAITING);
 
   /** Make it before the service leads, so that it sees the queries that a restart interrupted. */
   public QueryService(
@@ -61,7 +58,7 @@ public final class QueryService implements Queries, AutoCloseable {
     this.service = service;
     this.backend = backend;
     this.views = views;
-    this.results = results;
+    this.results = new JobResults(results);
     this.time = time;
     // As many as the views run at once, so that queries wait here, where projects take turns.
     viewers = new Workers("views", views.mostRunning(), MOST_WAITING_FOR_VIEWS);
@@ -229,23 +226,7 @@ public final class QueryService implements Queries, AutoCloseable {
     } catch (Refusal denied) {
       return CompletableFuture.failedFuture(denied);
     }
-    UUID result = job.resultId();
-    if (result == null) {
-      return CompletableFuture.completedFuture(NO_RESULT);
-    }
-    return readers.run(
-        job.status().job().project(),
-        () -> results.page(result, firstRow, maxRows).orElseThrow(() -> resultIsGone(job)));
-  }
-
-  private static Refusal resultIsGone(JobRecord job) {
-    return Refusal.notFound(
-        "The result of %s is no longer kept: it has expired, or another instance ran the job. %s"
-            .formatted(
-                job.status().job().request().qualifiedId(),
-                requireNonNull(job.details().query()).readOnly()
-                    ? "Run the query again."
-                    : "The statement itself succeeded."));
+    return results.page(job, firstRow, maxRows);
   }
 
   /** Cancels the running queries, and reports no more: their jobs are the next leader's to end. */
@@ -255,21 +236,12 @@ public final class QueryService implements Queries, AutoCloseable {
     planners.close();
     viewers.close();
     dryRunners.close();
-    readers.close();
+    results.close();
   }
 
   private CompletableFuture<JobRecord> withDetails(CompletableFuture<JobView> job) {
     return job.thenCompose(view -> service.withDetails(view.status()))
-        .thenCompose(this::withAffectedRows);
-  }
-
-  private CompletableFuture<JobRecord> withAffectedRows(JobRecord record) {
-    Job job = record.status().job();
-    return AffectedRows.areCountedFor(record)
-        ? readers.run(
-            job.project(),
-            () -> new JobRecord(record.status(), record.details(), AffectedRows.find(results, job)))
-        : CompletableFuture.completedFuture(record);
+        .thenCompose(results::withAffectedRows);
   }
 
   private static <T> CompletableFuture<T> unless(
