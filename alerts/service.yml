@@ -50,6 +50,18 @@ groups:
           description: Every instance is a standby, so no job is accepted or started.
           runbook_url: docs/runbook.md#sluicenoleader
 
+      # A leader whose commits fail is replaced again and again, too briefly for the alert above.
+      - alert: SluiceLeaderFlapping
+        expr: |
+          sum without (instance, pod) (changes(sluice_leader[15m]))
+          > 8 # threshold
+        labels:
+          severity: warning
+        annotations:
+          summary: The lead of {{ $labels.job }} was taken or lost {{ $value }} times in 15 minutes.
+          description: Each change fails the requests under way, and aborts running writes.
+          runbook_url: docs/runbook.md#sluiceleaderflapping
+
       # The age as of the scrape, so that a long scrape interval does not look like a stall.
       - alert: SluiceEngineStalled
         expr: |

@@ -95,6 +95,29 @@ tests:
               description: Every instance is a standby, so no job is accepted or started.
               runbook_url: docs/runbook.md#sluicenoleader
 
+  - name: the lead goes back and forth, unlike in an upgrade
+    interval: 1m
+    input_series:
+      - series: sluice_leader{job="q", instance="a"}
+        values: 1 0 1 0 1 0 0x20
+      - series: sluice_leader{job="q", instance="b"}
+        values: 0 1 0 1 0 1 1x20
+      - series: sluice_leader{job="upgraded", instance="a"}
+        values: 1 _ 0 1 1x20
+      - series: sluice_leader{job="upgraded", instance="b"}
+        values: 0 1 1 _ 0x20
+    alert_rule_test:
+      - {eval_time: 4m, alertname: SluiceLeaderFlapping, exp_alerts: []}
+      - eval_time: 5m
+        alertname: SluiceLeaderFlapping
+        exp_alerts:
+          - exp_labels: {severity: warning, job: q}
+            exp_annotations:
+              summary: The lead of q was taken or lost 10 times in 15 minutes.
+              description: Each change fails the requests under way, and aborts running writes.
+              runbook_url: docs/runbook.md#sluiceleaderflapping
+      - {eval_time: 18m, alertname: SluiceLeaderFlapping, exp_alerts: []}
+
   - name: the engine stops
     interval: 1m
     input_series:

@@ -119,6 +119,13 @@ resources: {{- mergeOverwrite $resources (default dict .Values.resources) | toYa
 {{- with .Values.securityContext }}
 securityContext: {{- toYaml . | nindent 2 }}
 {{- end }}
+{{- if include "sluice.sharedStore" . }}
+{{- /* The Service goes on sending requests for a moment after a pod is told to go. */}}
+lifecycle:
+  preStop:
+    exec:
+      command: [sleep, "5"]
+{{- end }}
 terminationMessagePolicy: FallbackToLogsOnError
 volumeMounts:
   - {name: config, mountPath: /etc/sluice, readOnly: true}

@@ -21,6 +21,9 @@ final class Candidate {
   /** How often {@link #step} is due. */
   static final Duration PACE = Duration.ofMillis(200);
 
+  // After a failed term, since the fault may be this instance's own: the others get the first try.
+  private static final int STEPS_OF_REST = 3;
+
   private static final System.Logger LOG = System.getLogger(Candidate.class.getName());
 
   private final Election election;
@@ -29,6 +32,7 @@ final class Candidate {
   private final Supplier<AdmissionService> nextTerm;
   private AdmissionService admission;
   private boolean leading;
+  private int stepsToRest;
   private @Nullable Leader announced;
   private String lastNews = "";
 
@@ -56,6 +60,8 @@ final class Candidate {
     try {
       if (leading) {
         goOnLeading();
+      } else if (stepsToRest > 0) {
+        stepsToRest--;
       } else {
         campaign();
       }
@@ -65,6 +71,7 @@ final class Candidate {
       if (leading) {
         leading = false;
         admission = nextTerm.get();
+        stepsToRest = STEPS_OF_REST;
       }
     }
   }
@@ -74,8 +81,12 @@ final class Candidate {
     Optional<Store> won = election.tryToLead();
     if (won.isPresent()) {
       lead(won.get());
-      return;
+    } else {
+      followLeader();
     }
+  }
+
+  private void followLeader() {
     Leader leader = election.leader().orElse(null);
     if (leader == null) {
       api.forwardTo(null);

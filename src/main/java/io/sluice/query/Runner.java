@@ -20,11 +20,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each query once its start is committed, and tells the service how it ended. */
 final class Runner implements AutoCloseable {
   private static final int MOST_RESTARTS = 3;
+  private static final int MOST_FETCHES = 50;
+  private static final Executor AFTER_A_PAUSE =
+      CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS);
 
   private final QueryAdmission service;
   private final Backend backend;
@@ -79,12 +84,20 @@ final class Runner implements AutoCloseable {
     running.put(key, run);
     CompletableFuture<JobRecord> job =
         details == null
-            ? service.withDetails(status)
+            ? fetch(status, MOST_FETCHES)
             : CompletableFuture.completedFuture(new JobRecord(status, details));
     var unused =
         job.thenCompose(record -> start(run, record))
             .exceptionally(error -> new Command.Finish(key, couldNotRun(error)))
             .thenAccept(this::report);
+  }
+
+  /** A query that has waited for hours must not fail because one reading of the store did. */
+  private synchronized CompletableFuture<JobRecord> fetch(JobStatus status, int triesLeft) {
+    CompletableFuture<JobRecord> job = service.withDetails(status);
+    return closed || triesLeft == 1
+        ? job
+        : job.exceptionallyComposeAsync(unread -> fetch(status, triesLeft - 1), AFTER_A_PAUSE);
   }
 
   private synchronized CompletableFuture<Command.Finish> start(Run run, JobRecord job) {

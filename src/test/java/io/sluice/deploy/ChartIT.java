@@ -81,6 +81,8 @@ class ChartIT {
     assertThat(release.one("NetworkPolicy").at("/spec/ingress/0/from/0/podSelector"))
         .isEqualTo(ownPods);
     assertThat(release.pod().findValue("labelSelector")).isEqualTo(ownPods);
+    assertThat(release.container().at("/lifecycle/preStop/exec/command/0").asText())
+        .isEqualTo("sleep");
   }
 
   @Test

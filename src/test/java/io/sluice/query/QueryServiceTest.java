@@ -30,10 +30,12 @@ import io.sluice.model.RegionalProject;
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlValue;
 import io.sluice.model.TableId;
+import io.sluice.store.StoreException;
 import io.sluice.testing.EmbeddedService;
 import io.sluice.testing.Fixtures;
 import io.sluice.testing.ManualTime;
 import io.sluice.testing.Stores;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -43,6 +45,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,6 +62,7 @@ class QueryServiceTest {
   private final BlockingQueue<Begun> begun = new LinkedBlockingQueue<>();
   private EmbeddedService embedded;
   private Results results;
+  private final AtomicBoolean failNextReading = new AtomicBoolean();
 
   /** A query that the backend has been given, and that ends when the test says so. */
   private record Begun(
@@ -105,11 +109,17 @@ class QueryServiceTest {
         new EmbeddedService(
             data,
             EmbeddedService.DEFAULTS,
-            () -> Stores.open(data),
+            () -> Stores.around(Stores.open(data), this::failIfTold, method -> {}),
             kept -> {
               results = kept;
               return new ObedientBackend();
             });
+  }
+
+  private void failIfTold(String method) {
+    if (method.equals("details") && failNextReading.getAndSet(false)) {
+      throw new StoreException("reading a job", new IOException("told to"));
+    }
   }
 
   @AfterEach
@@ -207,6 +217,18 @@ class QueryServiceTest {
 
     assertThat(job("j", LONG).error().message()).contains("restarted 4 times");
     assertThat(begun).isEmpty();
+  }
+
+  @Test
+  void aQueryStartsAlthoughItsTextCouldNotBeReadAtFirst() throws InterruptedException {
+    submit("j", "SELECT 1");
+    begun.take();
+    failNextReading.set(true);
+
+    restart();
+
+    assertThat(begun.take().job.details().query().spec().text()).isEqualTo("SELECT 1");
+    assertThat(failNextReading).isFalse();
   }
 
   @Test

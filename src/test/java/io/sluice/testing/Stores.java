@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -57,7 +58,14 @@ public final class Stores {
     }
     Election election = new Election(settings, postgresOf(settings.data()));
     try {
-      return closingToo(awaitLead(election), election);
+      return around(
+          awaitLead(election),
+          method -> {},
+          method -> {
+            if (method.equals("close")) {
+              election.close();
+            }
+          });
     } catch (RuntimeException e) {
       election.close();
       throw e;
@@ -97,20 +105,20 @@ public final class Stores {
     return name;
   }
 
-  private static Store closingToo(Store store, Election election) {
+  /** The same store, with something done around each call. Each is given the method's name. */
+  public static Store around(Store store, Consumer<String> before, Consumer<String> after) {
     return (Store)
         Proxy.newProxyInstance(
             Store.class.getClassLoader(),
             new Class<?>[] {Store.class},
             (proxy, method, arguments) -> {
+              before.accept(method.getName());
               try {
                 return method.invoke(store, arguments);
               } catch (InvocationTargetException e) {
                 throw e.getCause();
               } finally {
-                if (method.getName().equals("close")) {
-                  election.close();
-                }
+                after.accept(method.getName());
               }
             });
   }
