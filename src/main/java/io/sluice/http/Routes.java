@@ -64,8 +64,7 @@ record Routes(List<Route> all) {
             .map(route -> route.method().name())
             .collect(Collectors.joining(", "));
     if (allowed.isEmpty()) {
-      throw Refusal.notFound(
-          "Path %s. GET / lists what is served here.".formatted(Refusal.quote(path.text())));
+      throw Refusal.notFound("Path " + Refusal.quote(path.text()));
     }
     throw ApiError.methodNotAllowed(method.name(), allowed);
   }

@@ -106,7 +106,8 @@ class BadInputTest {
 
   @Test
   void anUnknownPathOrMethodHasTheSameErrorShape() throws IOException {
-    assertThat(refused(served.api.get("/api/v2/pools"), 404, "notFound")).contains("/api/v2/pools");
+    assertThat(refused(served.api.get("/api/v2/pools"), 404, "notFound"))
+        .isEqualTo("Not found: Path \"/api/v2/pools\"");
     refused(RawClient.exchange(served.server, "OPTIONS *").answer(), 404, "notFound");
 
     RawClient.Response response =
