@@ -37,6 +37,10 @@ record Outline(
   // A procedure may commit too.
   private static final Set<String> TRANSACTING =
       words("BEGIN START COMMIT END ROLLBACK ABORT PREPARE CALL DO");
+  // After these stands the name of a common table, which may be any verb that is not reserved.
+  private static final Set<String> BEFORE_NAME = words("WITH RECURSIVE ,");
+  private static final Set<String> CLIENT_STREAMS =
+      Set.of("FROM STDIN", "FROM STDOUT", "TO STDIN", "TO STDOUT");
   private static final Set<String> TRACING =
       words("SETSEED SET_CONFIG DBLINK_CONNECT DBLINK_CONNECT_U");
 
@@ -47,9 +51,17 @@ record Outline(
     boolean returns;
     boolean traces;
 
-    void add(String word, int depth) {
+    void add(String word, String before, int depth) {
+      // The driver would say that it failed, after the database had run and committed it.
+      if (verb().equals("COPY") && depth == 0 && CLIENT_STREAMS.contains(before + " " + word)) {
+        throw new Refusal(
+            Refusal.Kind.INVALID_QUERY,
+            "COPY %s %s needs the database's own protocol. Use SELECT or INSERT."
+                .formatted(before, word));
+      }
       if (verb().equals("WITH")) {
-        if (depth == 0 && (QUERIES.contains(word) || StatementTypes.isDml(word))) {
+        boolean isVerb = QUERIES.contains(word) || StatementTypes.isDml(word);
+        if (depth == 0 && isVerb && !BEFORE_NAME.contains(before)) {
           opening.set(0, word);
         }
       } else if (opening.size() < StatementTypes.WORDS_READ) {
@@ -82,7 +94,7 @@ record Outline(
   }
 
   /**
-   * @throws Refusal if there is no statement
+   * @throws Refusal if there is no statement, or one that no job can run
    */
   static Outline of(String text, Scanner.Quoting quoting) {
     Scanner scanner = new Scanner(text, quoting);
@@ -112,19 +124,27 @@ record Outline(
     List<Part> parts = new ArrayList<>();
     Part part = null;
     int depth = 0;
+    String before = "";
     while (scanner.next()) {
+      if (scanner.kind() == Scanner.Kind.COMMENT) {
+        continue;
+      }
+      String piece =
+          scanner.end() - scanner.start() > LONGEST_KEYWORD
+              ? "OTHER"
+              : scanner.piece().toUpperCase(Locale.ROOT);
       if (scanner.kind() == Scanner.Kind.WORD) {
         if (part == null) {
           part = new Part();
           parts.add(part);
         }
-        String word = scanner.piece();
-        part.add(word.length() > LONGEST_KEYWORD ? "OTHER" : word.toUpperCase(Locale.ROOT), depth);
+        part.add(piece, before, depth);
       } else if (scanner.is(";")) {
         part = null;
       } else {
         depth += scanner.is("(") ? 1 : scanner.is(")") ? -1 : 0;
       }
+      before = piece;
     }
     return parts;
   }

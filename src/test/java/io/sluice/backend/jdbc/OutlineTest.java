@@ -49,6 +49,10 @@ class OutlineTest {
       textBlock =
           """
           WITH a AS (SELECT 1) INSERT INTO t TABLE a | INSERT       | false
+          WITH merge AS (SELECT 1) TABLE merge       | SELECT       | true
+          WITH a AS (TABLE t), /**/ update AS (TABLE a) TABLE update | SELECT | true
+          WITH "a" AS (TABLE t) DELETE FROM t        | DELETE       | false
+          COPY stdin FROM '/a/file'                  | COPY         | true
           update t set a = 1 returning a             | UPDATE       | true
           CREATE TEMP TABLE t AS SELECT 1            | CREATE_TABLE | false
           VACUUM                                     | VACUUM       | true

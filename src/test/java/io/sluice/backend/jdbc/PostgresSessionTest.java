@@ -1,6 +1,7 @@
 package io.sluice.backend.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.backend.Workbench;
 import io.sluice.backend.Workbench.Started;
@@ -47,6 +48,18 @@ class PostgresSessionTest {
 
     assertThat(bench.errorOf("BEGIN; INSERT INTO t VALUES ('NaN') RETURNING a; COMMIT").message())
         .contains("may have taken effect");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "COPY (INSERT INTO t VALUES (1) RETURNING a) TO STDOUT",
+        "INSERT INTO t VALUES (1); copy t to /* the client */ stdout",
+        "COPY t FROM STDIN"
+      })
+  void aCopyToOrFromTheClientIsRefusedBeforeAnythingRuns(String sql) {
+    assertThatThrownBy(() -> bench.execute(sql)).hasMessageContaining("own protocol");
+    assertThat(postgres.column("TABLE t")).isEmpty();
   }
 
   @Test
