@@ -59,8 +59,7 @@ record DuckRows(List<Column> columns) {
     long weight = 0;
     for (int i = 0; i < columns.size(); i++) {
       SqlValue value = valueOf(chunk.vector(i).getString(row), columns.get(i).type());
-      weight += StoredRows.weight(value);
-      StoredRows.checkWeight(weight);
+      weight = StoredRows.addWeight(weight, value);
       values.add(value);
     }
     return values;

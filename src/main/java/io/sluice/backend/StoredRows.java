@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** Rows as they are stored. A scalar is a JSON string; a row, struct or array is a JSON array. */
-final class StoredRows {
+public final class StoredRows {
   static final int HEAVIEST_ROW = 16_000_000;
 
   // A value costs about this much beside its text, both on the heap and in BigQuery's JSON.
@@ -41,6 +41,17 @@ final class StoredRows {
       return weight(struct.fields());
     }
     return VALUE_WEIGHT + (value instanceof SqlValue.Scalar scalar ? scalar.text().length() : 0L);
+  }
+
+  /**
+   * The weight of a row that is being read, with one more value.
+   *
+   * @throws QueryFailure if the row is already too large, before the rest of it fills the heap
+   */
+  public static long addWeight(long soFar, SqlValue value) {
+    long weight = soFar + weight(value);
+    checkWeight(weight);
+    return weight;
   }
 
   static void checkWeight(long ofRow) {

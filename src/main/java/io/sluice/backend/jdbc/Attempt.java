@@ -92,7 +92,7 @@ final class Attempt {
     if (commitsByItself) {
       stage = Stage.COMMITTING;
     }
-    boolean firstIsRows = call.execute(statement);
+    boolean firstIsRows = dialect.execute(call, statement);
     if (commitsByItself) {
       requireCommitted(connection);
       stage = Stage.EXECUTED;

@@ -75,6 +75,11 @@ sealed class Dialect permits PostgresDialect, TrinoDialect {
     connection.setAutoCommit(transaction == Transaction.NONE);
   }
 
+  /** Whether its first result is rows. */
+  boolean execute(Call call, Statement statement) throws SQLException {
+    return call.execute(statement);
+  }
+
   /** Whether statements that ran in no transaction of ours have left one of their own open. */
   boolean isInTransaction(Connection connection) throws SQLException {
     return false;

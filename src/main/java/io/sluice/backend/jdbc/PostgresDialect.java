@@ -14,6 +14,9 @@ import java.util.logging.Logger;
 import org.postgresql.PGConnection;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
+import org.postgresql.jdbc.PreferQueryMode;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL, through the bundled driver. */
 final class PostgresDialect extends Dialect {
@@ -22,10 +25,13 @@ final class PostgresDialect extends Dialect {
   // It logs a URL that it cannot read, password and all. The log manager holds loggers weakly.
   private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
   private static final int HOUSEKEEPING_TIMEOUT_MS = 10_000;
-  // The driver would impose this machine's zone. The others keep values exact and readable.
+  // The driver would impose this machine's zone. The next two keep values exact and readable.
+  // No client sees notices, and the driver would keep them all.
   private static final String SETTINGS =
-      "SET TimeZone = 'UTC'; SET IntervalStyle = postgres; SET extra_float_digits = 3";
+      "SET TimeZone = 'UTC'; SET IntervalStyle = postgres; SET extra_float_digits = 3;"
+          + " SET client_min_messages = error";
   private static final String READ_ONLY_VIOLATION = "25006";
+  private static final String PROTOCOL_VIOLATION = "08P01";
   private static final String SHUTDOWN_STATES = "57P";
 
   PostgresDialect() {
@@ -73,6 +79,17 @@ final class PostgresDialect extends Dialect {
         transaction == Transaction.READ_ONLY ? SETTINGS + "; SET TRANSACTION READ ONLY" : SETTINGS);
   }
 
+  /** The driver's own bound counts only the bytes of values, and a narrow row takes far more. */
+  @Override
+  boolean execute(Call call, Statement statement) throws SQLException {
+    HeapWatch watch = new HeapWatch(statement.getConnection());
+    try {
+      return call.execute(statement);
+    } finally {
+      watch.end();
+    }
+  }
+
   @Override
   boolean isInTransaction(Connection connection) throws SQLException {
     return connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
@@ -111,6 +128,10 @@ final class PostgresDialect extends Dialect {
   /** The driver has the server parse and describe the statement, and sends no Execute. */
   @Override
   List<Column> describe(Connection connection, Call call) throws SQLException {
+    // The simple protocol cannot describe, so there the driver would run the statement.
+    if (connection.unwrap(PGConnection.class).getPreferQueryMode() == PreferQueryMode.SIMPLE) {
+      return List.of();
+    }
     try (Statement settings = connection.createStatement();
         PreparedStatement statement = call.prepare(connection)) {
       // Parsing waits for locks, and other dry runs wait for this one.
@@ -123,11 +144,22 @@ final class PostgresDialect extends Dialect {
   @Override
   Trouble troubleOf(SQLException error) {
     String state = String.valueOf(error.getSQLState());
-    if (state.equals("08S01") && String.valueOf(error.getMessage()).contains("maxResultBuffer")) {
+    if (error instanceof HeapWatch.Exceeded
+        || (state.equals("08S01")
+            && String.valueOf(error.getMessage()).contains("maxResultBuffer"))) {
       return Trouble.ROWS_TOO_LARGE;
+    }
+    if (state.equals(PROTOCOL_VIOLATION) && isFromBinding(error)) {
+      return Trouble.STATEMENT;
     }
     Trouble usual = state.startsWith(SHUTDOWN_STATES) ? Trouble.CONNECTION : super.troubleOf(error);
     return usual == Trouble.STATEMENT && state.startsWith("53") ? Trouble.OWN_LIMIT : usual;
+  }
+
+  /** As for a {@code $1} with no value. Poolers give the same state when they lose the server. */
+  private static boolean isFromBinding(SQLException error) {
+    ServerErrorMessage said = error instanceof PSQLException e ? e.getServerErrorMessage() : null;
+    return said != null && "exec_bind_message".equals(said.getRoutine());
   }
 
   @Override

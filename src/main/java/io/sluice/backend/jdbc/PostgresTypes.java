@@ -25,6 +25,9 @@ final class PostgresTypes {
           "(?:(?<years>[-+]?\\d+) years? ?)?(?:(?<months>[-+]?\\d+) mons? ?)?"
               + "(?:(?<days>[-+]?\\d+) days? ?)?(?:(?<sign>[-+]?)(?<time>\\d+:\\d\\d:[\\d.]+))?");
 
+  // The driver makes a string and a row of each, and we a value.
+  private static final int BYTES_PER_ELEMENT = 200;
+
   private PostgresTypes() {}
 
   static Decoder decoder(ResultSetMetaData columns, int column) throws SQLException {
@@ -70,6 +73,9 @@ final class PostgresTypes {
     if (text.startsWith("[")) {
       throw new Decoder.Misfit("is an array whose subscripts do not start at 1");
     }
+    if (countElements(text) > HeapWatch.MOST_BYTES / BYTES_PER_ELEMENT) {
+      throw new HeapWatch.Exceeded();
+    }
     List<@Nullable Object> values = new ArrayList<>();
     try (ResultSet elements = row.getArray(column).getResultSet()) {
       while (elements.next()) {
@@ -77,6 +83,20 @@ final class PostgresTypes {
       }
     }
     return values;
+  }
+
+  /** Without splitting the array, which is what takes the memory. */
+  private static int countElements(String array) {
+    int elements = 1;
+    boolean quoted = false;
+    int at = 0;
+    while (at < array.length()) {
+      char c = array.charAt(at);
+      quoted ^= c == '"';
+      elements += c == ',' && !quoted ? 1 : 0;
+      at += c == '\\' ? 2 : 1;
+    }
+    return elements;
   }
 
   private static String interval(String text) {

@@ -1,6 +1,7 @@
 package io.sluice.backend.jdbc;
 
 import io.sluice.backend.QueryFailure;
+import io.sluice.backend.StoredRows;
 import io.sluice.model.Column;
 import io.sluice.model.Refusal;
 import io.sluice.model.SqlValue;
@@ -38,9 +39,12 @@ final class RowReader {
 
   List<SqlValue> read(ResultSet row) throws SQLException {
     List<SqlValue> values = new ArrayList<>(decoders.size());
+    long weight = 0;
     try {
       for (Decoder decoder : decoders) {
-        values.add(decoder.decode(decoder.fetch().from(row, values.size() + 1)));
+        SqlValue value = decoder.decode(decoder.fetch().from(row, values.size() + 1));
+        weight = StoredRows.addWeight(weight, value);
+        values.add(value);
       }
     } catch (Decoder.Misfit misfit) {
       throw failure(schema.get(values.size()).name(), misfit);

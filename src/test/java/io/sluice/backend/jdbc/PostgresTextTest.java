@@ -14,10 +14,14 @@ import io.sluice.model.Refusal;
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlType.Scalar;
 import io.sluice.model.SqlValue;
+import io.sluice.testing.Postgres;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.postgresql.jdbc.PreferQueryMode;
 
 /** What reaches a real PostgreSQL, and what comes back. */
 class PostgresTextTest {
@@ -197,6 +201,24 @@ class PostgresTextTest {
 
     assertThat(postgres.column("SELECT is_called FROM s UNION ALL SELECT true FROM t"))
         .containsExactly("f");
+  }
+
+  @ParameterizedTest
+  @EnumSource(PreferQueryMode.class)
+  void aDryRunRunsNothingInAnyModeOfTheDriver(PreferQueryMode mode) {
+    postgres.execute("CREATE TABLE t AS SELECT 1");
+    String url = Postgres.shared().url(postgres.database) + "?preferQueryMode=" + mode.value();
+    bench = postgres.open(PostgresBench.settings(url, Postgres.USER), PostgresBench.PATIENT);
+
+    describe("DELETE FROM t");
+
+    assertThat(postgres.column("TABLE t")).containsExactly("1");
+  }
+
+  @Test
+  void aMarkWithoutItsValueIsTheQuerysFault() {
+    assertThat(bench.errorOf("SELECT $1").reason()).isEqualTo("invalidQuery");
+    assertThat(bench.errorOf("CREATE TABLE t AS SELECT $1").reason()).isEqualTo("invalidQuery");
   }
 
   @Test
