@@ -73,7 +73,10 @@ class SoakIT {
         int number = n;
         visits.add(CompletableFuture.runAsync(() -> visit(sluice, number), threads));
         Instant next = began.plus(NEW_TENANT_EVERY.multipliedBy(n));
-        TimeUnit.MILLISECONDS.sleep(Duration.between(Instant.now(), next).toMillis());
+        Duration spare = Duration.between(Instant.now(), next);
+        // Catching up is a burst, whose growth cannot be told from a leak.
+        assertThat(spare).as("the machine keeps the pace").isGreaterThan(Duration.ofMinutes(-1));
+        TimeUnit.MILLISECONDS.sleep(spare.toMillis());
         if (n % TENANTS_A_SAMPLE == 0) {
           sample(gauges, (double) n / TENANTS_A_SAMPLE / SAMPLES_A_MINUTE);
         }
