@@ -56,7 +56,7 @@ final class BenchServer implements AutoCloseable {
     jar.close();
     long launched = System.nanoTime();
     jar = SluiceJar.start(command);
-    jar.api().get("/readyz").ok();
+    assertThat(jar.api().get("/readyz").status()).isEqualTo(200);
     return Duration.ofNanos(System.nanoTime() - launched);
   }
 

@@ -39,7 +39,7 @@ public final class StartBenchmark {
         String[] serve = {"serve", "--data=" + home.data(), "--listen=127.0.0.1:0"};
         long launched = System.nanoTime();
         try (SluiceJar jar = SluiceJar.start(sluice.apply(serve))) {
-          jar.api().get("/readyz").ok();
+          assertThat(jar.api().get("/readyz").status()).isEqualTo(200);
           starts.addSince(launched);
           jar.api().get("/metrics");
           Thread.sleep(SETTLING.toMillis());
