@@ -77,7 +77,7 @@ public final class Engine implements QueueState {
 
   /**
    * Moves time on, never back: expires what is due and then fills free places. One call ends or
-   * starts a few thousand jobs at most; if there are more, {@link #nextWake} is now.
+   * starts a few hundred jobs at most; if there are more, {@link #nextWake} is now.
    */
   public List<Event> advance(long now) {
     step.now = Math.max(step.now, now);

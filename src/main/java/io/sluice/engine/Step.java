@@ -7,7 +7,7 @@ import java.util.List;
 /** The engine's time, and what has happened since its last answer. */
 final class Step {
   /** About how many jobs one step may start or end, so that a mass change delays nobody. */
-  static final int BUDGET = 1_000;
+  static final int BUDGET = 250;
 
   long now;
 

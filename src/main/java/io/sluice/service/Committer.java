@@ -12,8 +12,11 @@ import java.util.function.LongConsumer;
  * transaction, and only then releases their answers.
  */
 final class Committer {
-  /** Past this many uncommitted events and answers, the writer waits. */
-  private static final int MOST_UNCOMMITTED = 4_000;
+  /**
+   * Past this many uncommitted events and answers, the writer waits. During a mass change, a
+   * request is answered behind about three times as many.
+   */
+  private static final int MOST_UNCOMMITTED = 500;
 
   private static final int FEWEST_PRUNED = 250;
 
