@@ -1,5 +1,7 @@
 package io.sluice.store;
 
+
+
 import io.sluice.model.Checks;
 import io.sluice.model.Refusal;
 import java.time.Duration;
@@ -28,7 +30,9 @@ public record PostgresSettings(
           "Invalid store URL: it must be jdbc:postgresql://HOST[:PORT]/DATABASE, and any"
               + " ?NAME=VALUE&NAME=VALUE after it URL-encoded. For SQLite, leave the store out.");
     }
-    Checks.inRange("leader timeout in seconds", leaderTimeout.toSeconds(), 1, 3600);
+    if (leaderTimeout.toSeconds() < 1 || leaderTimeout.compareTo(Duration.ofHours(1)) > 0) {
+      throw Refusal.invalid("Invalid leader timeout: it must be between 1s and 1h.");
+    }
   }
 
   /** The URL without its options. */
