@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import io.sluice.testing.SluiceJar;
 import java.io.IOException;
@@ -111,6 +112,19 @@ class FullDiskIT {
             .until(() -> sluice.api().post(line.leases(), "").status() == 200);
         crowd.audit(sluice.api());
       }
+    }
+  }
+
+  @Test
+  void itStartsOnADiskThatFilledWhileItWasStopped() throws IOException {
+    try (SluiceJar sluice = start("")) {
+      line(sluice).post(line(sluice).leases(), "{'jobId': 'holder'}");
+      assertThat(sluice.child().terminate()).isZero();
+    }
+    disk.fillUpTo(0);
+    try (SluiceJar sluice = start("")) {
+      JsonNode lease = line(sluice).post(line(sluice).leases() + "/holder/finish", "");
+      assertThat(lease.required("endReason").asText()).isEqualTo("succeeded");
     }
   }
 
