@@ -1,8 +1,5 @@
 package io.sluice.store;
 
-
-
-import io.sluice.model.Checks;
 import io.sluice.model.Refusal;
 import java.time.Duration;
 import java.util.regex.Pattern;

@@ -1,7 +1,5 @@
 package io.sluice.cli.config;
 
-
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -305,7 +303,8 @@ class ConfigurationTest {
         fault("store: {user: me}", "line 1, store", "url is missing"),
         fault(
             "store:\n  url: jdbc:postgresql://db/x\n  leader_timeout: 10ms",
-            "line 3, store.leader_timeout", "between 1s and 1h"),
+            "line 3, store.leader_timeout",
+            "between 1s and 1h"),
         fault(
             "backend: {url: \"jdbc:postgresql://db/x\"}",
             "line 1, backend.max_concurrency",
