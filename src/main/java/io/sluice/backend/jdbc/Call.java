@@ -49,9 +49,9 @@ record Call(
     Outline outline = Outline.of(text, dialect.quoting());
     List<QueryParameter> parameters = query.parameters();
     if (!parameters.isEmpty() && parameters.get(0).name() == null) {
-      requireMarks(new Scanner(text, dialect.quoting()), parameters.size());
+      String marked = withOwnMarks(text, dialect, parameters.size());
       List<Binding> inOrder = parameters.stream().map(dialect::binding).toList();
-      return new Call(text, prepared, inOrder, outline, query.defaultDataset());
+      return new Call(marked, prepared, inOrder, outline, query.defaultDataset());
     }
     Map<String, Binding> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     parameters.forEach(each -> named.put("@" + each.name(), dialect.binding(each)));
@@ -60,10 +60,16 @@ record Call(
     return new Call(sql, prepared, bindings, outline, query.defaultDataset());
   }
 
-  private static void requireMarks(Scanner scanner, int parameters) {
+  private static String withOwnMarks(String text, Dialect dialect, int parameters) {
+    StringBuilder sql = new StringBuilder(text.length());
+    int copied = 0;
     int marks = 0;
-    while (scanner.next()) {
-      marks += scanner.is("?") ? 1 : 0;
+    for (Scanner scanner = new Scanner(text, dialect.quoting()); scanner.next(); ) {
+      if (scanner.is("?")) {
+        marks++;
+        sql.append(text, copied, scanner.start()).append(markFor(scanner));
+        copied = scanner.end();
+      }
     }
     if (marks != parameters) {
       throw new Refusal(
@@ -71,6 +77,12 @@ record Call(
           "The query has %s question marks outside quotes, and %s positional parameters."
               .formatted(marks, parameters));
     }
+    return sql.append(text, copied, text.length()).toString();
+  }
+
+  /** PostgreSQL's driver would turn {@code LIMIT?} into {@code LIMIT$1}, which is one name. */
+  private static String markFor(Scanner scanner) {
+    return scanner.touchesWord() ? " ?" : "?";
   }
 
   /** An {@code @} that names no parameter is the dialect's own, and so is every {@code ?}. */
@@ -87,7 +99,7 @@ record Call(
       String instead;
       if (binding != null) {
         used.add(binding);
-        instead = text.startsWith("?", scanner.end()) ? "? " : "?";
+        instead = markFor(scanner) + (text.startsWith("?", scanner.end()) ? " " : "");
       } else if (scanner.is("??") || (scanner.is("?") && prepared)) {
         instead = dialect.escapeMarks(scanner.piece());
       } else {

@@ -66,6 +66,11 @@ final class Scanner {
     return end - start == symbol.length() && text.startsWith(symbol, start);
   }
 
+  /** Whether a word, or a number, ends just where this piece starts. */
+  boolean touchesWord() {
+    return startsWord(charAt(start - 1)) || Character.isDigit(charAt(start - 1));
+  }
+
   /**
    * Whether a quote was never closed, or followed a backslash. A server's settings decide if that
    * escapes it, so the pieces since then may not be the server's.

@@ -76,6 +76,14 @@ class PostgresTextTest {
   }
 
   @Test
+  void aParameterStaysApartFromTheWordBeforeIt() {
+    String sql = "SELECT * FROM generate_series(1, 3) LIMIT";
+
+    assertThat(bench.rows(query(sql + "@n", scalar("n", Scalar.INT64, "1")))).containsExactly("1");
+    assertThat(bench.rows(query(sql + "?", scalar(null, Scalar.INT64, "1")))).containsExactly("1");
+  }
+
+  @Test
   void eachTypeOfParameterComesBackAsItWent() {
     String table =
         """
