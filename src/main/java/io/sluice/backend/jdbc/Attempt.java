@@ -136,7 +136,7 @@ final class Attempt {
     long later = now + database.patience().toCancel().toNanos();
     try {
       if (now - Objects.requireNonNullElse(cutOffAt.compareAndExchange(null, later), later) > 0) {
-        connection.abort(Runnable::run);
+        Connections.cut(connection);
       } else {
         dialect.cancel(connection, statement);
       }

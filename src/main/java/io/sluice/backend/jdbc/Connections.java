@@ -51,7 +51,7 @@ final class Connections implements AutoCloseable {
   Connection take(Dialect.Transaction transaction, Cancellation cancellation) throws SQLException {
     for (Connection reused = takeIdle(); reused != null; reused = takeIdle()) {
       try {
-        return begun(reused, transaction);
+        return begun(reused, transaction, cancellation);
       } catch (SQLException brokenWhileIdle) {
         // Nothing of the job has been sent yet.
         cancellation.check();
@@ -60,7 +60,7 @@ final class Connections implements AutoCloseable {
     long deadline = System.nanoTime() + patience.toNanos();
     while (true) {
       try {
-        return begun(requireNonNull(driver.connect(url, properties)), transaction);
+        return begun(requireNonNull(driver.connect(url, properties)), transaction, cancellation);
       } catch (SQLException e) {
         if (dialect.troubleOf(e) != Dialect.Trouble.CONNECTION
             || System.nanoTime() - deadline > 0) {
@@ -72,10 +72,12 @@ final class Connections implements AutoCloseable {
     }
   }
 
-  private Connection begun(Connection connection, Dialect.Transaction transaction)
+  private Connection begun(
+      Connection connection, Dialect.Transaction transaction, Cancellation cancellation)
       throws SQLException {
     try {
-      dialect.begin(connection, transaction);
+      // Trino may keep even this in a queue of its own.
+      cancellation.during(() -> cut(connection), () -> dialect.begin(connection, transaction));
       return connection;
     } catch (SQLException | RuntimeException e) {
       drop(connection);
@@ -104,6 +106,11 @@ final class Connections implements AutoCloseable {
     } catch (Exception broken) {
       // The job's outcome is settled, and this must not change it.
     }
+  }
+
+  /** Ends it while another thread waits on it. */
+  static void cut(Connection connection) {
+    drop(() -> connection.abort(Runnable::run));
   }
 
   private synchronized @Nullable Connection takeIdle() {

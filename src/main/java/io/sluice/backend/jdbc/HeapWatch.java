@@ -48,7 +48,7 @@ final class HeapWatch {
   private synchronized void check() {
     if (!ended && THREADS.getThreadAllocatedBytes(reader) > limit) {
       cut = true;
-      Connections.drop(() -> connection.abort(Runnable::run));
+      Connections.cut(connection);
     }
   }
 

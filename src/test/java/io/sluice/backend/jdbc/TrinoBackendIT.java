@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import io.sluice.backend.BackendSettings;
 import io.sluice.backend.Results;
 import io.sluice.backend.Workbench;
@@ -15,9 +16,14 @@ import io.sluice.model.SqlType.Scalar;
 import io.sluice.testing.Child;
 import io.sluice.testing.Trino;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -143,6 +149,41 @@ class TrinoBackendIT {
 
     assertThat(write.end().orElseThrow().message()).contains("outcome is unknown");
     await().atMost(Child.PATIENCE).until(() -> trino.statesOf(sql).contains("USER_CANCELED"));
+  }
+
+  @Test
+  void aJobCanBeCancelledWhileTheServerQueuesEverything() throws IOException {
+    HttpServer full =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    String address = "//127.0.0.1:" + full.getAddress().getPort();
+    byte[] queued =
+        """
+        {"id": "q", "infoUri": "http:%1$s", "nextUri": "http:%1$s/next", "stats": {"state": "QUEUED",
+          "progressPercentage": null, "runningPercentage": null}}"""
+            .formatted(address)
+            .getBytes(StandardCharsets.UTF_8);
+    Set<String> asked = ConcurrentHashMap.newKeySet();
+    full.createContext(
+        "/",
+        exchange -> {
+          asked.add(exchange.getRequestMethod() + " " + exchange.getRequestURI());
+          exchange.getResponseHeaders().add("Content-Type", "application/json");
+          exchange.sendResponseHeaders(200, queued.length);
+          exchange.getResponseBody().write(queued);
+          exchange.close();
+        });
+    full.start();
+    try (Workbench waiting = open("jdbc:trino:" + address, "waiting")) {
+      Started job = waiting.submit("DROP TABLE t");
+      await().atMost(Child.PATIENCE).until(() -> asked.contains("GET /next"));
+
+      job.execution().cancel();
+
+      assertThat(job.end().orElseThrow().reason()).isEqualTo("stopped");
+      await().atMost(Child.PATIENCE).until(() -> asked.contains("DELETE /next"));
+    } finally {
+      full.stop(0);
+    }
   }
 
   @Test
