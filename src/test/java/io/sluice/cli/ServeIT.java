@@ -100,6 +100,8 @@ class ServeIT {
 
   @Test
   void aFailedCommitEndsTheProcessWithItsCause() {
+    // The first start writes the ballast, which is larger than the limit below.
+    SluiceJar.serve(home, "").close();
     ProcessBuilder command = SluiceJar.serveCommand(home, "", 0);
     // No file may grow past a few megabytes, which is to the store as a full disk is.
     command.command().addAll(0, List.of("sh", "-c", "ulimit -f 4096 && exec \"$@\"", "sh"));
