@@ -54,11 +54,13 @@ final class JobReader {
           .mapToObj(more -> FINISHED + "id_key IN (?" + ", ?".repeat(more) + ")")
           .toList();
   private static final String NEWEST_FIRST =
-      " AND sequence > 0 AND created_at >= ? AND (created_at, sequence) < (?, ?)"
+      " AND created_at >= ? AND (created_at, sequence) < (?, ?)"
           + " ORDER BY created_at DESC, sequence DESC LIMIT ?";
-  private static final String FINISHED_IN_PROJECT = FINISHED + "project = ?" + NEWEST_FIRST;
-  private static final String FINISHED_OF_CREATOR =
-      FINISHED + "project = ? AND creator = ?" + NEWEST_FIRST;
+  // Each names the condition of one index. Given the choice, SQLite takes the project's for both.
+  static final String FINISHED_IN_PROJECT =
+      FINISHED + "project = ? AND sequence > 0" + NEWEST_FIRST;
+  static final String FINISHED_OF_CREATOR =
+      FINISHED + "project = ? AND creator = ? AND sequence <> 0" + NEWEST_FIRST;
   private static final String DETAILS_OF_JOB =
       "SELECT %1$s FROM live_jobs WHERE sequence = ? UNION ALL SELECT %1$s FROM finished_jobs WHERE %2$s"
           .formatted(DETAILS, HAS_KEY);

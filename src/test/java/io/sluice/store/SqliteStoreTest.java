@@ -7,6 +7,10 @@ import io.sluice.model.Refusal;
 import io.sluice.testing.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +43,27 @@ class SqliteStoreTest extends StoreTest {
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("not a database");
     assertThat(data.resolve("sluice.db")).hasContent(notes);
+  }
+
+  @Test
+  void eachListingReadsTheIndexThatWasMadeForIt() throws SQLException {
+    assertThat(planOf(JobReader.FINISHED_IN_PROJECT))
+        .singleElement()
+        .asString()
+        .contains("finished_jobs_by_project (project=? AND created_at>");
+    assertThat(planOf(JobReader.FINISHED_OF_CREATOR))
+        .singleElement()
+        .asString()
+        .contains("finished_jobs_by_creator (project=? AND creator=? AND created_at>");
+  }
+
+  private List<String> planOf(String query) throws SQLException {
+    List<String> steps = new ArrayList<>();
+    try (Session session =
+        new Session(DriverManager.getConnection("jdbc:sqlite:" + data.resolve("sluice.db")))) {
+      session.query("EXPLAIN QUERY PLAN " + query, step -> steps.add(step.getString("detail")));
+    }
+    return steps;
   }
 
   @ParameterizedTest

@@ -15,4 +15,5 @@ CREATE TABLE leader (
 INSERT INTO leader VALUES (NULL, NULL);
 
 -- A listing is of the caller's own jobs unless it asks for everyone's.
-CREATE INDEX finished_jobs_by_creator ON finished_jobs (project, creator, created_at, sequence) WHERE sequence > 0;
+-- Its condition is worded unlike that of finished_jobs_by_project, so that a query can rule that index out.
+CREATE INDEX finished_jobs_by_creator ON finished_jobs (project, creator, created_at, sequence) WHERE sequence <> 0;
