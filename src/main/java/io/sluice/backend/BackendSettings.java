@@ -48,19 +48,22 @@ public sealed interface BackendSettings {
    *
    * @param url may hold a password
    * @param driverPath a jar or a folder of jars; null for the drivers that are bundled
+   * @param connections the most that jobs use at once; further running jobs wait for one
    */
   record Jdbc(
       String url,
       @Nullable String user,
       @Nullable String password,
       @Nullable Path driverPath,
-      int maxConcurrency)
+      int maxConcurrency,
+      int connections)
       implements BackendSettings {
     private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w-]+:");
 
     public Jdbc {
       requireUrl(url);
       Checks.inRange("max_concurrency", maxConcurrency, 1, MOST_CONCURRENCY);
+      Checks.inRange("connections", connections, 1, maxConcurrency);
     }
 
     /** Its refusal does not quote the URL. */

@@ -26,18 +26,21 @@ import java.util.regex.Pattern;
 
 /**
  * Two tenants on one PostgreSQL, through PgBouncer and then through Sluice, with 4 connections
- * each. The busy tenant keeps 200 queries of 20 ms queued. The quiet one sends {@code SELECT 1} at
- * random moments, and the whole time to its answer counts as its wait.
+ * each. The busy tenant keeps 200 queries of 20 ms queued. The quiet one sends {@code SELECT 1}
+ * four times a second at random moments, and the whole time to its answer counts as its wait. Only
+ * the queries of 20 ms count as throughput.
  *
- * <p>Arguments: {@code seconds} (30) for each of the two, and {@code warmup} (30), the seconds for
- * which Sluice first answers quick queries, so that its code is compiled.
+ * <p>Arguments: {@code seconds} (30) for each case, and {@code warmup} (30), the seconds for which
+ * Sluice first answers quick queries, so that its code is compiled.
  */
 public final class PgBouncerBenchmark {
   private static final int CONNECTIONS = 4;
   private static final int QUEUED = 200;
   private static final String SLOW = "SELECT pg_sleep(0.02)";
   private static final String QUICK = "SELECT 1";
-  private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(200).toNanos();
+  // Enough that the quiet tenant can send as much to a gate that keeps it waiting.
+  private static final int QUIET_CLIENTS = 8;
+  private static final long QUIET_PERIOD_NANOS = Duration.ofSeconds(2).toNanos();
   private static final Duration QUEUE_FILLS = Duration.ofSeconds(3);
   private static final String PGBOUNCER =
       """
@@ -72,27 +75,29 @@ public final class PgBouncerBenchmark {
     Duration length = given.seconds("seconds", 30);
     try (Postgres postgres = Postgres.start()) {
       Outcome peer = throughPgBouncer(postgres, length);
-      Outcome sluice = throughSluice(postgres, given.seconds("warmup", 30), length);
-
       Report report = new Report(PgBouncerBenchmark.class);
-      report.figure(
-          "PgBouncer: the quiet tenant's median wait", peer.quietWaits.medianMillis(), "ms");
-      report.figure(
-          "Sluice: the quiet tenant's median wait", sluice.quietWaits.medianMillis(), "ms");
-      report.figure("Sluice: its p99", sluice.quietWaits.millisAt(0.99), "ms");
-      report.atLeast(
-          "The median wait is shorter",
-          peer.quietWaits.medianMillis() / sluice.quietWaits.medianMillis(),
-          30,
-          "times");
-      report.figure("PgBouncer: queries of 20 ms", peer.queriesPerSecond, "a second");
-      report.figure("Sluice: queries of 20 ms", sluice.queriesPerSecond, "a second");
-      report.atLeast(
-          "Sluice's share of PgBouncer's throughput",
-          100 * sluice.queriesPerSecond / peer.queriesPerSecond,
-          90,
-          "%");
+      print(report, "PgBouncer", peer);
+      for (int admitted : List.of(CONNECTIONS, CONNECTIONS + 1)) {
+        Outcome sluice = throughSluice(postgres, admitted, given.seconds("warmup", 30), length);
+        print(report, "Sluice with `max_concurrency: " + admitted + "`", sluice);
+        report.atLeast(
+            "The median wait is shorter",
+            peer.quietWaits.medianMillis() / sluice.quietWaits.medianMillis(),
+            30,
+            "times");
+        report.atLeast(
+            "Its share of PgBouncer's throughput",
+            100 * sluice.queriesPerSecond / peer.queriesPerSecond,
+            90,
+            "%");
+      }
     }
+  }
+
+  private static void print(Report report, String gate, Outcome outcome) {
+    report.figure(gate + ": queries of 20 ms", outcome.queriesPerSecond, "a second");
+    report.figure("The quiet tenant's median wait", outcome.quietWaits.medianMillis(), "ms");
+    report.figure("Its longest", outcome.quietWaits.worstMillis(), "ms");
   }
 
   private static Outcome throughPgBouncer(Postgres postgres, Duration length) throws Exception {
@@ -120,11 +125,11 @@ public final class PgBouncerBenchmark {
     }
   }
 
-  private static Outcome throughSluice(Postgres postgres, Duration warmUp, Duration length)
-      throws Exception {
+  private static Outcome throughSluice(
+      Postgres postgres, int admitted, Duration warmUp, Duration length) throws Exception {
     String configuration =
-        "backend: {url: '%s', max_concurrency: %s}"
-            .formatted(postgres.urlWithCredentials("postgres"), CONNECTIONS);
+        "backend: {url: '%s', max_concurrency: %s, connections: %s}"
+            .formatted(postgres.urlWithCredentials("postgres"), admitted, CONNECTIONS);
     try (BenchServer server = BenchServer.start(configuration)) {
       Gate sluice =
           (tenant, opened) -> {
@@ -133,7 +138,10 @@ public final class PgBouncerBenchmark {
             return sql -> jobsQuery(socket, tenant, sql);
           };
       measure(sluice, QUICK, warmUp);
-      return measure(sluice, SLOW, length);
+      Outcome outcome = measure(sluice, SLOW, length);
+      String sessions = "SELECT pid FROM pg_stat_activity WHERE application_name = 'sluice'";
+      assertThat(Peek.column(postgres, "postgres", sessions)).hasSize(CONNECTIONS);
+      return outcome;
     }
   }
 
@@ -160,14 +168,21 @@ public final class PgBouncerBenchmark {
     for (int i = 0; i < CONNECTIONS + QUEUED; i++) {
       busy.add(gate.connect("busy", opened));
     }
-    Client quiet = gate.connect("quiet", opened);
+    List<Client> quiet = new ArrayList<>();
+    for (int i = 0; i < QUIET_CLIENTS; i++) {
+      quiet.add(gate.connect("quiet", opened));
+    }
 
     long from = System.nanoTime() + QUEUE_FILLS.toNanos();
     long until = from + length.toNanos();
     List<Callable<Long>> work = new ArrayList<>();
     busy.forEach(client -> work.add(() -> keepBusy(client, busySql, from, until)));
     Timings waits = new Timings();
-    work.add(() -> askNowAndThen(quiet, from, until, waits));
+    SplittableRandom seeds = new SplittableRandom(1);
+    for (Client client : quiet) {
+      SplittableRandom random = seeds.split();
+      work.add(() -> askNowAndThen(client, random, from, until, waits));
+    }
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       long answered = 0;
@@ -194,16 +209,17 @@ public final class PgBouncerBenchmark {
     return answered;
   }
 
-  /** Its queries count for no throughput, since Sluice answers many more of them. */
-  private static long askNowAndThen(Client client, long from, long until, Timings waits)
+  /** Asks once in each period, and returns no answers to count. */
+  private static long askNowAndThen(
+      Client client, SplittableRandom random, long from, long until, Timings waits)
       throws Exception {
-    SplittableRandom random = new SplittableRandom(1);
-    for (long asked = System.nanoTime(); asked < until; asked = System.nanoTime()) {
+    for (long period = from; period + QUIET_PERIOD_NANOS <= until; period += QUIET_PERIOD_NANOS) {
+      LockSupport.parkNanos(period + random.nextLong(QUIET_PERIOD_NANOS) - System.nanoTime());
+      long asked = System.nanoTime();
       client.query(QUICK);
-      if (asked >= from) {
+      synchronized (waits) {
         waits.addSince(asked);
       }
-      LockSupport.parkNanos(random.nextLong(LONGEST_PAUSE_NANOS));
     }
     return 0;
   }

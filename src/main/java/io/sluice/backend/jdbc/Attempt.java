@@ -46,10 +46,21 @@ final class Attempt {
    * @throws QueryFailure if it did not succeed
    */
   long run(Results results, @Nullable UUID resultId) {
-    Connection connection = database.connect(call, transaction, cancellation);
-    boolean orderly = false;
     try (ResultCopier copier =
         new ResultCopier(results, resultId, dialect, this::stopIfCancelled)) {
+      database.line().inTurn(cancellation, () -> runOnConnection(copier));
+      // With nothing to roll back, it need not hold a connection while the disk flushes.
+      if (transaction == Transaction.READ_ONLY) {
+        copier.commit();
+      }
+      return copier.affectedRows();
+    }
+  }
+
+  private void runOnConnection(ResultCopier copier) {
+    Connection connection = database.connect(call, transaction, cancellation);
+    boolean orderly = false;
+    try {
       Statement statement = call.open(connection);
       try {
         cancellation.during(
@@ -58,7 +69,6 @@ final class Attempt {
         Connections.drop(statement);
       }
       orderly = true;
-      return copier.affectedRows();
     } catch (SQLException e) {
       orderly = true;
       throw failureOf(e);
@@ -100,7 +110,9 @@ final class Attempt {
     copier.copy(statement, firstIsRows);
     // Some drivers end a cancelled result as if it were complete.
     stopIfCancelled();
-    copier.commit();
+    if (transaction != Transaction.READ_ONLY) {
+      copier.commit();
+    }
     if (transaction == Transaction.READ_WRITE) {
       stage = Stage.COMMITTING;
     }

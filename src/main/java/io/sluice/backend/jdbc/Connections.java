@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connections to one database. The limit on running queries already bounds their number, so
+ * The connections to one database. The {@link ConnectionLine} already bounds their number, so
  * nobody waits here for another's, and each refusal reaches the job that met it. Safe from any
  * thread.
  */

@@ -10,7 +10,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One database, with what it takes to reach it and to speak of its errors. */
-record Database(Dialect dialect, Connections connections, Secrets secrets, Patience patience) {
+record Database(
+    Dialect dialect,
+    ConnectionLine line,
+    Connections connections,
+    Secrets secrets,
+    Patience patience) {
   /**
    * How long to wait for a database.
    *
@@ -29,7 +34,12 @@ record Database(Dialect dialect, Connections connections, Secrets secrets, Patie
   static Database of(BackendSettings.Jdbc settings, Patience patience) {
     Dialect dialect = Dialect.of(settings);
     Connections connections = new Connections(settings, dialect, patience.toConnect());
-    return new Database(dialect, connections, new Secrets(settings), patience);
+    return new Database(
+        dialect,
+        new ConnectionLine(settings.connections()),
+        connections,
+        new Secrets(settings),
+        patience);
   }
 
   /** A connection that is ready for the call. Nothing has run if this fails. */

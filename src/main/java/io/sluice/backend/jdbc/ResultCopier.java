@@ -85,6 +85,7 @@ final class ResultCopier implements AutoCloseable {
         writer = results.write(resultId, List.of());
       }
       writer.commit();
+      close();
     }
   }
 
@@ -92,6 +93,7 @@ final class ResultCopier implements AutoCloseable {
   public void close() {
     if (writer != null) {
       writer.close();
+      writer = null;
     }
   }
 }

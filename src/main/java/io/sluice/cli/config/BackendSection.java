@@ -4,6 +4,7 @@ import io.sluice.backend.BackendSettings;
 import io.sluice.model.Checks;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Reads {@code backend}. Each kind has its own keys, so one that would have no effect is refused.
@@ -25,7 +26,9 @@ final class BackendSection {
             .findAny();
     // Text with a colon is never quoted in a message, since a URL may hold a password.
     if (url.isPresent() && url.get().as(text -> text.contains(":"))) {
-      return jdbc(whole.section("url", "user", "password", "driver_path", "max_concurrency"));
+      return jdbc(
+          whole.section(
+              "url", "user", "password", "driver_path", "max_concurrency", "connections"));
     }
     Builtin kind =
         url.map(value -> value.as(text -> Checks.oneOf("backend", text, Builtin.class)))
@@ -53,8 +56,15 @@ final class BackendSection {
                         .get("max_concurrency")
                         .fault(
                             "It is missing: say how many queries the database may run at once."));
-    return limit.blame(
-        () -> new BackendSettings.Jdbc(url, user, password, driverPath, limit.asInt()));
+    int most = limit.asInt();
+    Function<Value, BackendSettings> withConnections =
+        value ->
+            value.blame(
+                () ->
+                    new BackendSettings.Jdbc(url, user, password, driverPath, most, value.asInt()));
+    // The limit alone first, so that its own fault is not laid on the connections.
+    BackendSettings onePerJob = withConnections.apply(limit);
+    return backend.find("connections").map(withConnections).orElse(onePerJob);
   }
 
   private static BackendSettings embedded(Section backend) {

@@ -102,7 +102,7 @@ class OtherDriversTest {
 
   private Workbench open(String url, Path drivers) {
     String password = url.contains("tactless") ? "as-a-key" : null;
-    return new Workbench(home, new BackendSettings.Jdbc(url, null, password, drivers, 2));
+    return new Workbench(home, new BackendSettings.Jdbc(url, null, password, drivers, 2, 2));
   }
 
   private Path tactlessJar() throws IOException {

@@ -46,7 +46,7 @@ final class PostgresBench implements BeforeEachCallback, AfterEachCallback {
   }
 
   static BackendSettings.Jdbc settings(String url, String user) {
-    return new BackendSettings.Jdbc(url, user, Postgres.PASSWORD, null, 8);
+    return new BackendSettings.Jdbc(url, user, Postgres.PASSWORD, null, 8, 8);
   }
 
   void execute(String sql) {

@@ -3,6 +3,7 @@ package io.sluice.backend.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.backend.BackendSettings;
 import io.sluice.backend.Workbench;
 import io.sluice.backend.Workbench.Started;
 import io.sluice.testing.Child;
@@ -27,6 +28,30 @@ class PostgresSessionTest {
   void open() {
     postgres.execute("CREATE TABLE t (a numeric)");
     bench = postgres.open();
+  }
+
+  @Test
+  void jobsBeyondTheConnectionsWaitForOneAndCanBeCancelledMeanwhile() {
+    String url = Postgres.shared().url(postgres.database);
+    Workbench narrow =
+        postgres.open(
+            new BackendSettings.Jdbc(url, Postgres.USER, Postgres.PASSWORD, null, 3, 1),
+            PostgresBench.PATIENT);
+    Started holder = narrow.submit("SELECT pg_sleep(600)");
+    postgres.awaitSleepers(1);
+    Started withdrawn = narrow.submit("INSERT INTO t VALUES (1)");
+    Started next = narrow.submit("INSERT INTO t VALUES (2)");
+
+    withdrawn.execution().cancel();
+
+    assertThat(withdrawn.end().orElseThrow().reason()).isEqualTo("stopped");
+    assertThat(next.execution().outcome()).isNotDone();
+    assertThat(postgres.column("SELECT pid " + postgres.sessions("true"))).hasSize(1);
+
+    holder.execution().cancel();
+
+    assertThat(next.end()).isEmpty();
+    assertThat(narrow.rows("SELECT a::int FROM t")).containsExactly("2");
   }
 
   @Test

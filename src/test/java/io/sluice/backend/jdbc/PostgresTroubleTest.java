@@ -122,7 +122,7 @@ class PostgresTroubleTest {
   void aWrongPasswordFailsAtOnce() {
     BackendSettings.Jdbc wrong =
         new BackendSettings.Jdbc(
-            Postgres.shared().url(postgres.database), Postgres.USER, "mistaken", null, 1);
+            Postgres.shared().url(postgres.database), Postgres.USER, "mistaken", null, 1, 1);
 
     assertThat(postgres.open(wrong, PostgresBench.PATIENT).errorOf("SELECT 1").message())
         .contains("password authentication failed");

@@ -202,7 +202,7 @@ class TrinoBackendIT {
 
   private Workbench open(String url, String folder) {
     BackendSettings.Jdbc settings =
-        new BackendSettings.Jdbc(url, "sluice", null, trino.driverPath(), 2);
+        new BackendSettings.Jdbc(url, "sluice", null, trino.driverPath(), 2, 2);
     Database.Patience patience = new Database.Patience(Duration.ZERO, Child.PATIENCE);
     return new Workbench(
         data.resolve(folder),

@@ -315,6 +315,10 @@ class ConfigurationTest {
             "between 1"),
         fault(
             "backend: {url: 'postgresql://db/x'}", "line 1, backend.url", "must start with jdbc:"),
+        fault(
+            "backend: {url: 'jdbc:x:y', max_concurrency: 4, connections: 5}",
+            "line 1, backend.connections",
+            "between 1 and 4"),
         fault("backend: {url: 'jdbc:x:y', datasets: d}", "line 1, backend.datasets", "Unknown key"),
         fault("backend: {url: simulated, datasets: x}", "line 1, backend.datasets", "Unknown key"),
         fault("backend: {max_concurrency: 0}", "line 1, backend.max_concurrency", "between 1 and"),
