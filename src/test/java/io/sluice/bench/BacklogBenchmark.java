@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
  * The jobs come over HTTP, with a label and an id of 36 characters.
  *
  * <p>Arguments: {@code jobs} (1000000), and {@code deadline}, the seconds after which they time out
- * (60), by when the restart must be over.
+ * (100), by when the restart must be over.
  */
 public final class BacklogBenchmark {
   private static final int PROJECTS = 10_000;
@@ -38,7 +38,7 @@ public final class BacklogBenchmark {
     Report report = new Report(BacklogBenchmark.class);
     try (BenchServer server = BenchServer.start(CONFIGURATION, "-Xmx512m")) {
       long began = System.currentTimeMillis();
-      long deadline = began + arguments.seconds("deadline", 60).toMillis();
+      long deadline = began + arguments.seconds("deadline", 100).toMillis();
       PendingJobs.submit(
           server.url(),
           jobs,

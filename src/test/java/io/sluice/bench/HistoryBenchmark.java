@@ -34,8 +34,8 @@ public final class HistoryBenchmark {
         try (BenchServer empty = BenchServer.start(configuration);
             LeaseLoad onEmpty = new LeaseLoad(empty.url(), PROJECTS, ids);
             LeaseLoad onFull = new LeaseLoad(full.url(), PROJECTS, ids)) {
-          onEmpty.flatOut(round.multipliedBy(ROUNDS));
-          onFull.flatOut(round.multipliedBy(ROUNDS));
+          onEmpty.flatOut(LeaseLoad.WARM_UP);
+          onFull.flatOut(LeaseLoad.WARM_UP);
           // In turns, so that the machine's drift falls on both.
           List<LeaseLoad.Result> before = new ArrayList<>();
           List<LeaseLoad.Result> after = new ArrayList<>();

@@ -46,7 +46,7 @@ public final class HttpBenchmark {
   private void fewProjects(String name, int target, LeaseLoad.Ids ids) throws IOException {
     try (BenchServer server = start(target);
         LeaseLoad load = new LeaseLoad(server.url(), 10, ids)) {
-      load.flatOut(round.multipliedBy(ROUNDS));
+      load.flatOut(LeaseLoad.WARM_UP);
       double rate = flatOut(name, load);
       printLatency("at half that rate", load.atRate(round.multipliedBy(ROUNDS), rate / 2));
     }
@@ -60,7 +60,7 @@ public final class HttpBenchmark {
         LeaseLoad load = new LeaseLoad(server.url(), projects, LeaseLoad.Ids.GENERATED)) {
       var warming =
           scraper.scheduleWithFixedDelay(() -> scrape(server.url()), 0, 50, TimeUnit.MILLISECONDS);
-      load.flatOut(round.multipliedBy(ROUNDS));
+      load.flatOut(LeaseLoad.WARM_UP);
       warming.cancel(false);
       double rate = flatOut(projects + " projects", load) / 2;
 

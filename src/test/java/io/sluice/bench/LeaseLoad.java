@@ -14,6 +14,9 @@ import java.util.UUID;
 final class LeaseLoad implements AutoCloseable {
   static final int CLIENTS = 256;
 
+  /** On two cores that the load keeps busy, the JIT compiler needs about this long. */
+  static final Duration WARM_UP = Duration.ofSeconds(30);
+
   /** Who names the jobs. */
   enum Ids {
     GENERATED,
