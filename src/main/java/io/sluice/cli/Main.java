@@ -12,6 +12,7 @@ import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,30 +27,39 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sluice",
     description = "BigQuery's query queue as a service that you can run, watch and be alerted on.",
-    subcommands = {
-      ServeCommand.class,
-      DemoCommand.class,
-      RunCommand.class,
-      WatchCommand.class,
-      TokenCommand.class
-    },
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     sortOptions = false,
     sortSynopsis = false,
     scope = ScopeType.INHERIT)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          ServeCommand.class,
+          DemoCommand.class,
+          RunCommand.class,
+          WatchCommand.class,
+          TokenCommand.class);
+
   private Main() {}
 
   public static void main(String[] arguments) {
     // Picocli would look these up by reflection, at every start.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");
-    System.exit(commandLine().execute(arguments));
+    // Modelling the other commands would be a tenth of what a short "run" takes.
+    boolean runs = arguments.length > 0 && arguments[0].equals("run");
+    System.exit(commandLine(runs ? List.of(RunCommand.class) : COMMANDS).execute(arguments));
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
+    CommandLine sluice = new CommandLine(new Main());
+    commands.forEach(sluice::addSubcommand);
+    return sluice
         .registerConverter(Duration.class, refusing(Quantities::duration))
         .registerConverter(Path.class, refusing(Main::path))
         .registerConverter(ProjectId.class, refusing(ProjectId::new))

@@ -88,6 +88,26 @@ class LauncherTest {
   }
 
   @Test
+  void eachJarIsRehearsedOnceWithoutTheCallersVariables() throws IOException {
+    program(
+        "java",
+        """
+        case $1 in
+          -XX:ArchiveClassesAtExit=*) echo "opts=$JAVA_OPTS" >>rehearsals; echo classes >"${1#*=}" ;;
+          *) printf '%s|' "$@" ;;
+        esac""");
+    outputOf(launch(), 0);
+
+    assertThat(outputOf(launch(), 0)).contains("|-XX:SharedArchiveFile=" + jar() + ".jsa|-Xmx1g|");
+    assertThat(checkout.resolve("rehearsals")).hasContent("opts=");
+
+    Files.delete(source);
+    outputOf(launch(), 0);
+
+    assertThat(checkout.resolve("rehearsals")).hasContent("opts=\nopts=");
+  }
+
+  @Test
   void aChangedOrRemovedSourceMakesTheJarStale() throws IOException {
     outputOf(launch(), 0);
     Files.setLastModifiedTime(
