@@ -60,13 +60,12 @@ public final class Cancellation {
   // A database forgets a cancellation that arrives just before the statement does.
   private void insistAfter(long pauseMs) {
     CompletableFuture.delayedExecutor(pauseMs, TimeUnit.MILLISECONDS, THREADS)
-        .execute(
-            () -> {
-              Runnable stop = interrupt.get();
-              if (stop != null) {
-                insistAfter(Math.min(2 * pauseMs, LONGEST_PAUSE_MS));
-                stop.run();
-              }
-            });
+        .execute(() -> {
+          Runnable stop = interrupt.get();
+          if (stop != null) {
+            insistAfter(Math.min(2 * pauseMs, LONGEST_PAUSE_MS));
+            stop.run();
+          }
+        });
   }
 }

@@ -40,11 +40,10 @@ record ParquetColumn(Column column, String sql) {
     return (isMap ? entries(tokens) : type(tokens))
         .filter(type -> tokens.isEmpty())
         .map(type -> new ParquetColumn(new Column(name, type), sql))
-        .orElseGet(
-            () ->
-                new ParquetColumn(
-                    new Column(name, SqlType.Scalar.STRING),
-                    "CAST(%s AS VARCHAR)".formatted(error(lacking + ", which BigQuery lacks."))));
+        .orElseGet(() ->
+            new ParquetColumn(
+                new Column(name, SqlType.Scalar.STRING),
+                "CAST(%s AS VARCHAR)".formatted(error(lacking + ", which BigQuery lacks."))));
   }
 
   private static String error(String message) {

@@ -146,35 +146,33 @@ final class ResultIndex implements AutoCloseable {
 
   synchronized void add(Entry entry, List<Block> blocks) throws SQLException {
     String id = entry.size().id().toString();
-    atomically(
-        () -> {
-          update(
-              "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-              id,
-              entry.size().bytes(),
-              entry.storedAt(),
-              entry.rows(),
-              entry.tailFirstRow(),
-              entry.schema(),
-              entry.tail());
-          for (Block block : blocks) {
-            update(
-                "INSERT INTO blocks VALUES (?, ?, ?, ?)",
-                id,
-                block.firstRow(),
-                block.position(),
-                block.length());
-          }
-        });
+    atomically(() -> {
+      update(
+          "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+          id,
+          entry.size().bytes(),
+          entry.storedAt(),
+          entry.rows(),
+          entry.tailFirstRow(),
+          entry.schema(),
+          entry.tail());
+      for (Block block : blocks) {
+        update(
+            "INSERT INTO blocks VALUES (?, ?, ?, ?)",
+            id,
+            block.firstRow(),
+            block.position(),
+            block.length());
+      }
+    });
   }
 
   synchronized void remove(List<Size> results) throws SQLException {
-    atomically(
-        () -> {
-          for (Size result : results) {
-            update("DELETE FROM results WHERE id = ?", result.id().toString());
-          }
-        });
+    atomically(() -> {
+      for (Size result : results) {
+        update("DELETE FROM results WHERE id = ?", result.id().toString());
+      }
+    });
   }
 
   private void atomically(Change change) throws SQLException {

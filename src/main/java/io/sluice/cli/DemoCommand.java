@@ -43,18 +43,18 @@ final class DemoCommand implements Callable<Integer> {
   private static String guide(URI url) {
     return """
 
-      Eight projects are loading it in waves: their leases and queries run, queue, time out and are refused.
+    Eight projects are loading it in waves: their leases and queries run, queue, time out and are refused.
 
-        Console         %1$s/
-        Metrics         %1$s/metrics
-        Pools           %1$s/api/v1/pools
+      Console         %1$s/
+      Metrics         %1$s/metrics
+      Pools           %1$s/api/v1/pools
 
-      Join the queue of admin:US.dashboards from another terminal. Fair sharing puts you ahead of the backlog:
+    Join the queue of admin:US.dashboards from another terminal. Fair sharing puts you ahead of the backlog:
 
-        ./sluice run --server %1$s --project visitor -- echo "my turn"
+      ./sluice run --server %1$s --project visitor -- echo "my turn"
 
-      Ctrl-C ends the demo and removes its data.
-      """
+    Ctrl-C ends the demo and removes its data.
+    """
         .formatted(url);
   }
 }

@@ -70,16 +70,15 @@ public final class Load implements AutoCloseable {
   }
 
   private void spawn(Task task) {
-    threads.execute(
-        () -> {
-          try {
-            task.run();
-          } catch (IOException | Declined e) {
-            LOG.log(Level.DEBUG, "A job of the load was refused or cut off", e);
-          } catch (InterruptedException | RejectedExecutionException closed) {
-            Thread.currentThread().interrupt();
-          }
-        });
+    threads.execute(() -> {
+      try {
+        task.run();
+      } catch (IOException | Declined e) {
+        LOG.log(Level.DEBUG, "A job of the load was refused or cut off", e);
+      } catch (InterruptedException | RejectedExecutionException closed) {
+        Thread.currentThread().interrupt();
+      }
+    });
   }
 
   private void play(Workload workload) throws InterruptedException {

@@ -80,11 +80,10 @@ final class Readings {
         tenants.stream()
             .flatMap(tenant -> tenant.queues.stream())
             .flatMap(ProjectQueue::lists)
-            .filter(
-                list ->
-                    filter
-                        .states()
-                        .contains(list instanceof Lane ? JobState.PENDING : JobState.RUNNING));
+            .filter(list ->
+                filter
+                    .states()
+                    .contains(list instanceof Lane ? JobState.PENDING : JobState.RUNNING));
     return JobMerge.backward(lists, live -> filter.isEarlyEnough(live.job()))
         .takeWhile(live -> live.createdAt >= filter.createdFrom())
         .filter(live -> filter.creator() == null || live.creator.equals(filter.creator()))

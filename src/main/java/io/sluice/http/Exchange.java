@@ -61,11 +61,10 @@ final class Exchange {
         route(caller);
       } else {
         http.pause();
-        caller.onComplete(
-            known -> {
-              route(known);
-              http.resume();
-            });
+        caller.onComplete(known -> {
+          route(known);
+          http.resume();
+        });
       }
     } catch (RuntimeException e) {
       responder.fail(e);
@@ -175,21 +174,20 @@ final class Exchange {
   private <T> void follow(Answer<T> answer) {
     answer
         .result()
-        .whenComplete(
-            (value, failure) -> {
-              Supplier<Reply> render = () -> answer.render().apply(value);
-              if (failure != null) {
-                loop.runOnContext(onLoop -> responder.fail(failure));
-              } else if (!answer.kind().isLarge()) {
-                loop.runOnContext(onLoop -> respond(attempt(render)));
-              } else if (Workers.isWorking()) {
-                // Who has read something large writes it too, so nothing piles up between the two.
-                Future<Reply> reply = attempt(render);
-                loop.runOnContext(onLoop -> respond(reply));
-              } else {
-                loop.executeBlocking(render::get, false).onComplete(this::respond);
-              }
-            });
+        .whenComplete((value, failure) -> {
+          Supplier<Reply> render = () -> answer.render().apply(value);
+          if (failure != null) {
+            loop.runOnContext(onLoop -> responder.fail(failure));
+          } else if (!answer.kind().isLarge()) {
+            loop.runOnContext(onLoop -> respond(attempt(render)));
+          } else if (Workers.isWorking()) {
+            // Who has read something large writes it too, so nothing piles up between the two.
+            Future<Reply> reply = attempt(render);
+            loop.runOnContext(onLoop -> respond(reply));
+          } else {
+            loop.executeBlocking(render::get, false).onComplete(this::respond);
+          }
+        });
   }
 
   private static Future<Reply> attempt(Supplier<Reply> render) {

@@ -83,14 +83,13 @@ final class Forwarder {
         .request(method, http.uri())
         .compose(
             request -> send(request, http, body).compose(response -> read(response, allowance)))
-        .recover(
-            failure ->
-                Future.failedFuture(
-                    failure instanceof Refusal
-                        ? failure
-                        : unavailable(
-                            "The leader at %s did not answer (%s)"
-                                .formatted(leader.address(), failure.getMessage()))));
+        .recover(failure ->
+            Future.failedFuture(
+                failure instanceof Refusal
+                    ? failure
+                    : unavailable(
+                        "The leader at %s did not answer (%s)"
+                            .formatted(leader.address(), failure.getMessage()))));
   }
 
   private static Future<HttpClientResponse> send(

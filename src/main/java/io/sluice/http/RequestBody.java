@@ -107,11 +107,10 @@ final class RequestBody {
     }
     return Future.fromCompletionStage(
             parsers.run(allowance.party(), () -> parse(decode(encoding, sent))), loop)
-        .map(
-            parsed -> {
-              requireRoom(parsed.bytes);
-              return parsed.fields;
-            });
+        .map(parsed -> {
+          requireRoom(parsed.bytes);
+          return parsed.fields;
+        });
   }
 
   private Parsed parse(byte[] json) {

@@ -81,11 +81,10 @@ final class Responder {
     connection.sending(size);
     response
         .end(reply.body())
-        .onComplete(
-            written -> {
-              connection.sent(size);
-              release();
-            });
+        .onComplete(written -> {
+          connection.sent(size);
+          release();
+        });
   }
 
   private ApiError errorFor(Throwable failure) {

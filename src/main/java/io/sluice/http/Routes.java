@@ -46,9 +46,8 @@ record Routes(List<Route> all) {
 
   boolean isPublic(HttpMethod method, RequestPath path) {
     return all.stream()
-        .anyMatch(
-            route ->
-                route.isPublic() && route.method().equals(method) && route.path().matches(path));
+        .anyMatch(route ->
+            route.isPublic() && route.method().equals(method) && route.path().matches(path));
   }
 
   /** The route for a request; otherwise a 404, or a 405 that lists the methods of its path. */

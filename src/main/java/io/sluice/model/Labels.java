@@ -14,14 +14,13 @@ public record Labels(SortedMap<String, String> entries) {
 
   public Labels {
     Checks.inRange("number of labels", entries.size(), 0, MOST);
-    entries.forEach(
-        (key, value) -> {
-          if (key.isEmpty()) {
-            throw Refusal.invalid("Invalid label: its key is empty.");
-          }
-          Checks.storable("label key " + Refusal.quote(key), key, LONGEST);
-          Checks.storable("value of label " + Refusal.quote(key), value, LONGEST);
-        });
+    entries.forEach((key, value) -> {
+      if (key.isEmpty()) {
+        throw Refusal.invalid("Invalid label: its key is empty.");
+      }
+      Checks.storable("label key " + Refusal.quote(key), key, LONGEST);
+      Checks.storable("value of label " + Refusal.quote(key), value, LONGEST);
+    });
     entries = Collections.unmodifiableSortedMap(new TreeMap<>(entries));
   }
 

@@ -130,21 +130,13 @@ public final class QueryService implements Queries, AutoCloseable {
       UUID result = requireNonNull(requireNonNull(submit.details().query()).resultId());
       long began = time.monotonicMillis();
       return refuseIfKnown(by, submit.request().key())
-          .thenCompose(
-              unknown ->
-                  viewers.run(
-                      submit.request().key().project(),
-                      () ->
-                          views
-                              .run(toViews.query(), result, submit.request().jobTimeoutMs())
-                              .join()))
-          .thenCompose(
-              failure ->
-                  service.bypassQueue(
-                      by,
-                      submit,
-                      time.monotonicMillis() - began,
-                      administer -> failure.orElse(null)));
+          .thenCompose(unknown ->
+              viewers.run(
+                  submit.request().key().project(),
+                  () -> views.run(toViews.query(), result, submit.request().jobTimeoutMs()).join()))
+          .thenCompose(failure ->
+              service.bypassQueue(
+                  by, submit, time.monotonicMillis() - began, administer -> failure.orElse(null)));
     }
     return route instanceof QueryAdmission.Work work
         ? service.bypassQueue(by, submit, 0, work)
@@ -159,10 +151,9 @@ public final class QueryService implements Queries, AutoCloseable {
     CompletableFuture<Boolean> known =
         service
             .job(by, key)
-            .thenApply(
-                job -> {
-                  throw Refusal.duplicate("Job " + job.status().job().request().qualifiedId());
-                });
+            .thenApply(job -> {
+              throw Refusal.duplicate("Job " + job.status().job().request().qualifiedId());
+            });
     Supplier<CompletableFuture<Boolean>> goOn = () -> CompletableFuture.completedFuture(false);
     return unless(Refusal.Kind.ACCESS_DENIED, unless(Refusal.Kind.NOT_FOUND, known, goOn), goOn);
   }
@@ -170,12 +161,10 @@ public final class QueryService implements Queries, AutoCloseable {
   @Override
   public CompletableFuture<DryRun> dryRun(Principal by, Submission submission) {
     return plan(by, submission)
-        .thenCompose(
-            route ->
-                check(by, submission, route)
-                    .thenApply(
-                        schema ->
-                            new DryRun(route.location(), route.plan().statementType(), schema)));
+        .thenCompose(route ->
+            check(by, submission, route)
+                .thenApply(
+                    schema -> new DryRun(route.location(), route.plan().statementType(), schema)));
   }
 
   /** The statement's columns, if it would be let run. */
@@ -246,10 +235,9 @@ public final class QueryService implements Queries, AutoCloseable {
 
   private static <T> CompletableFuture<T> unless(
       Refusal.Kind kind, CompletableFuture<T> first, Supplier<CompletableFuture<T>> instead) {
-    return first.exceptionallyCompose(
-        error ->
-            error.getCause() instanceof Refusal refusal && refusal.kind() == kind
-                ? instead.get()
-                : CompletableFuture.failedFuture(error));
+    return first.exceptionallyCompose(error ->
+        error.getCause() instanceof Refusal refusal && refusal.kind() == kind
+            ? instead.get()
+            : CompletableFuture.failedFuture(error));
   }
 }

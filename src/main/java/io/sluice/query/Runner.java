@@ -121,9 +121,8 @@ final class Runner implements AutoCloseable {
     run.execution = backend.start(job);
     return run.execution
         .outcome()
-        .thenApply(
-            failure ->
-                new Command.Finish(key, failure.orElse(null), mayWrite && mayHaveActed(failure)));
+        .thenApply(failure ->
+            new Command.Finish(key, failure.orElse(null), mayWrite && mayHaveActed(failure)));
   }
 
   private static boolean mayHaveActed(Optional<JobError> failure) {

@@ -116,11 +116,10 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
   @Override
   public CompletableFuture<List<Command.Admin>> authorize(
       Principal by, List<Command.Admin> commands) {
-    return ask(
-        term -> {
-          commands.forEach(each -> access().requireToAdminister(by, each, term.engine.catalog()));
-          return commands;
-        });
+    return ask(term -> {
+      commands.forEach(each -> access().requireToAdminister(by, each, term.engine.catalog()));
+      return commands;
+    });
   }
 
   @Override
@@ -148,20 +147,20 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public CompletableFuture<JobPage> list(Principal by, JobFilter filter) {
-    return ask(term -> {
-          access().requireToList(by, filter);
-          return term.engine.jobs(filter, filter.pageSize() + 1);
-        })
+    return ask(
+            term -> {
+              access().requireToList(by, filter);
+              return term.engine.jobs(filter, filter.pageSize() + 1);
+            })
         .thenCompose(unfinished -> read(filter.project(), store -> store.list(filter, unfinished)));
   }
 
   @Override
   public CompletableFuture<List<Event.AdminEvent>> administer(Principal by, Command.Admin command) {
-    return ask(
-        term -> {
-          term.room.requireForAdministration();
-          return term.administer(command, by);
-        });
+    return ask(term -> {
+      term.room.requireForAdministration();
+      return term.administer(command, by);
+    });
   }
 
   @Override
@@ -171,21 +170,17 @@ public final class AdmissionService implements QueryAdmission, AutoCloseable {
 
   @Override
   public CompletableFuture<List<PoolStatus>> pools(Principal by) {
-    return ask(
-        term ->
-            term.engine.pools().stream()
-                .filter(pool -> access().showsPool(by, pool.id()))
-                .toList());
+    return ask(term ->
+        term.engine.pools().stream().filter(pool -> access().showsPool(by, pool.id())).toList());
   }
 
   @Override
   public CompletableFuture<List<JobView>> poolJobs(
       Principal by, PoolId pool, long afterSequence, int pageSize) {
-    return ask(
-        term -> {
-          access().require(by, Permission.JOBS_LIST_ALL, pool.project());
-          return term.engine.jobs(pool, afterSequence, pageSize);
-        });
+    return ask(term -> {
+      access().require(by, Permission.JOBS_LIST_ALL, pool.project());
+      return term.engine.jobs(pool, afterSequence, pageSize);
+    });
   }
 
   /** The metrics, with everything that was acknowledged before this call. */

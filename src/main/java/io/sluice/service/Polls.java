@@ -78,12 +78,11 @@ final class Polls {
   private void open(Waiters waiters, JobKey key, long deadline, CompletableFuture<JobView> reply) {
     Waiters.Waiter waiter = waiters.add(key, reply, deadline);
     var unused =
-        reply.whenComplete(
-            (view, error) -> {
-              if (reply.isCancelled()) {
-                inbox.post(() -> end(waiters, waiter));
-              }
-            });
+        reply.whenComplete((view, error) -> {
+          if (reply.isCancelled()) {
+            inbox.post(() -> end(waiters, waiter));
+          }
+        });
   }
 
   private void answerAll(Waiters waiters, JobKey key) {

@@ -121,11 +121,10 @@ final class Comparisons {
 
   private static List<Term> keys(String helper, List<Term> values) {
     return values.stream()
-        .map(
-            v ->
-                v.type == Scalar.FLOAT64
-                    ? Term.of(Template.apply(helper, v.sql), Scalar.STRING, List.of(v))
-                    : v)
+        .map(v ->
+            v.type == Scalar.FLOAT64
+                ? Term.of(Template.apply(helper, v.sql), Scalar.STRING, List.of(v))
+                : v)
         .toList();
   }
 

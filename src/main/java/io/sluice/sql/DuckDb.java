@@ -25,7 +25,8 @@ public final class DuckDb {
           """
           CREATE TYPE zone_id AS ENUM (SELECT name FROM pg_timezone_names()
             WHERE NOT regexp_full_match(name, '[A-Z]{3}|SystemV/.*')
-              OR regexp_full_match(name, 'UTC|UCT|GMT|[EMH]ST|[CEMW]ET|PRC|RO[CK]'))""");
+              OR regexp_full_match(name, 'UTC|UCT|GMT|[EMH]ST|[CEMW]ET|PRC|RO[CK]'))\
+          """);
 
   // Address space, of which only what a query reaches is ever touched.
   private static final long STACK_BYTES = 128L << 20;

@@ -17,9 +17,10 @@ final class Expansions {
   /** A row for each stretch of so many seconds that a span touches, at its first second there. */
   static String each(long seconds, String spans, String period) {
     return """
-        SELECT *, make_timestamp(greatest(first_second, step * %1$s) * 1000000) AS %2$s,
-          least(last_second + 1, (step + 1) * %1$s) - greatest(first_second, step * %1$s) AS weight
-        FROM (%3$s)"""
+    SELECT *, make_timestamp(greatest(first_second, step * %1$s) * 1000000) AS %2$s,
+      least(last_second + 1, (step + 1) * %1$s) - greatest(first_second, step * %1$s) AS weight
+    FROM (%3$s)\
+    """
         .formatted(seconds, period, steps(seconds, spans));
   }
 
@@ -39,7 +40,8 @@ final class Expansions {
             FROM (SELECT %1$s first_second, last_second, count(*) AS n FROM (%3$s) GROUP BY ALL))
           GROUP BY ALL)
         WINDOW sweep AS (%2$s ORDER BY edge ROWS UNBOUNDED PRECEDING)
-        QUALIFY weight > 0"""
+        QUALIFY weight > 0\
+        """
             .formatted(
                 kept.stream().map(column -> column + ",").collect(Collectors.joining(" ")),
                 kept.isEmpty() ? "" : "PARTITION BY " + String.join(", ", kept),
@@ -53,10 +55,11 @@ final class Expansions {
       return "SELECT *, 0::BIGINT AS step FROM (" + spans + ")";
     }
     return """
-        SELECT *, unnest(range(block, least(block + %1$s, last_second // %2$s + 1))) AS step
-        FROM (
-          SELECT *, unnest(range(first_second // %2$s, last_second // %2$s + 1, %1$s)) AS block
-          FROM (%3$s))"""
+    SELECT *, unnest(range(block, least(block + %1$s, last_second // %2$s + 1))) AS step
+    FROM (
+      SELECT *, unnest(range(first_second // %2$s, last_second // %2$s + 1, %1$s)) AS block
+      FROM (%3$s))\
+    """
         .formatted(LONGEST_LIST, seconds, spans);
   }
 }

@@ -114,11 +114,10 @@ final class NameCompletion {
     // Most values are ids, which have a colon, and need not meet each name in turn.
     StringBuilder sql =
         new StringBuilder("CASE WHEN contains(" + value + ", ':') THEN " + otherwise);
-    byName.forEach(
-        (name, text) ->
-            sql.append(
-                " WHEN %s = %s THEN %s"
-                    .formatted(value, DuckText.string(name), DuckText.string(text))));
+    byName.forEach((name, text) ->
+        sql.append(
+            " WHEN %s = %s THEN %s"
+                .formatted(value, DuckText.string(name), DuckText.string(text))));
     return sql + " ELSE " + otherwise + " END";
   }
 }

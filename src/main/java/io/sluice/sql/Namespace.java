@@ -73,12 +73,11 @@ final class Namespace {
   /** The aliases of both, over the given columns. */
   Namespace merge(Namespace other, List<Named> merged) {
     Map<String, Range> all = new HashMap<>(ranges);
-    other.ranges.forEach(
-        (alias, range) -> {
-          if (all.put(alias, range) != null) {
-            throw new Mistake("Duplicate table alias " + alias + " in the same FROM clause");
-          }
-        });
+    other.ranges.forEach((alias, range) -> {
+      if (all.put(alias, range) != null) {
+        throw new Mistake("Duplicate table alias " + alias + " in the same FROM clause");
+      }
+    });
     return new Namespace(merged, all);
   }
 

@@ -80,10 +80,9 @@ final class Script {
 
   private boolean acceptFunction() {
     return Stream.of("TEMP", "TEMPORARY")
-        .anyMatch(
-            word ->
-                tokens.accept("CREATE", word, "FUNCTION")
-                    || tokens.accept("CREATE", "OR", "REPLACE", word, "FUNCTION"));
+        .anyMatch(word ->
+            tokens.accept("CREATE", word, "FUNCTION")
+                || tokens.accept("CREATE", "OR", "REPLACE", word, "FUNCTION"));
   }
 
   private void declare() {

@@ -135,9 +135,10 @@ final class SpanSeries {
     String value =
         compact.keyIsShared
             ? """
-              CASE WHEN hash(%1$s) IN (
-                SELECT hash(%1$s) FROM (%2$s) GROUP BY ALL HAVING min(owner) < max(owner)
-              ) THEN %1$s ELSE '' END"""
+            CASE WHEN hash(%1$s) IN (
+              SELECT hash(%1$s) FROM (%2$s) GROUP BY ALL HAVING min(owner) < max(owner)
+            ) THEN %1$s ELSE '' END\
+            """
                 .formatted(key, spans)
             : "''";
     return "SELECT * REPLACE (%s AS %s) FROM (%s)".formatted(value, key, spans);

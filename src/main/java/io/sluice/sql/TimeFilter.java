@@ -89,10 +89,11 @@ final class TimeFilter {
       where.add("(%s) IS NOT NULL".formatted(micros));
     }
     return """
-        SELECT * FROM (
-          SELECT * REPLACE (greatest(%s) AS first_second, least(%s) AS last_second)
-          FROM (%s) AS %s WHERE %s)
-        WHERE first_second <= last_second"""
+    SELECT * FROM (
+      SELECT * REPLACE (greatest(%s) AS first_second, least(%s) AS last_second)
+      FROM (%s) AS %s WHERE %s)
+    WHERE first_second <= last_second\
+    """
         .formatted(first, last, spans, alias, where);
   }
 

@@ -23,7 +23,8 @@ final class LeaderLock implements AutoCloseable {
       """
       SELECT count(pg_terminate_backend(pid)) FROM pg_locks
       WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
-        AND relation = to_regclass('checkpoint') AND mode = 'RowExclusiveLock'""";
+        AND relation = to_regclass('checkpoint') AND mode = 'RowExclusiveLock'\
+      """;
 
   private final Session session;
 

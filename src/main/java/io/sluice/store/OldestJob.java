@@ -15,7 +15,8 @@ final class OldestJob {
         FROM projects WHERE name IS NOT NULL)
       SELECT coalesce(
         min((SELECT min(created_at) FROM finished_jobs WHERE sequence > 0 AND project = name)), ?)
-      FROM projects""";
+      FROM projects\
+      """;
   private static final String UNFINISHED =
       "SELECT coalesce((SELECT created_at FROM live_jobs ORDER BY sequence LIMIT 1), ?)";
 

@@ -27,14 +27,16 @@ final class PostgresDatabase implements Database {
       UPDATE checkpoint SET (history_bytes, history_counted_to) = (
         SELECT history_bytes + coalesce(sum(%s), 0), coalesce(max(position), history_counted_to)
         FROM finished_jobs WHERE position > history_counted_to)
-      RETURNING history_bytes"""
+      RETURNING history_bytes\
+      """
           .formatted(JOB_BYTES);
 
   private static final String DELETE_AND_COUNT =
       """
       WITH gone AS (DELETE FROM finished_jobs WHERE %s RETURNING %s AS bytes)
       UPDATE checkpoint SET history_bytes = history_bytes - (SELECT coalesce(sum(bytes), 0) FROM gone)
-      RETURNING (SELECT count(*) FROM gone)""";
+      RETURNING (SELECT count(*) FROM gone)\
+      """;
 
   private final PostgresServer server;
   private final LeaderLock lock;

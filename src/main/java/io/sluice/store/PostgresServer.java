@@ -37,7 +37,8 @@ record PostgresServer(PostgresSettings settings) {
       SET idle_session_timeout = 0;
       SET idle_in_transaction_session_timeout = '5min';
       SELECT set_config('synchronous_commit', 'on', false)
-        WHERE current_setting('synchronous_commit') = 'off'""";
+        WHERE current_setting('synchronous_commit') = 'off'\
+      """;
 
   Connection connect() throws SQLException {
     Connection connection = requireNonNull(new Driver().connect(settings.url(), properties()));

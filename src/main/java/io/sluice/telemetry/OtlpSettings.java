@@ -71,12 +71,11 @@ record OtlpSettings(Map<String, String> properties) {
   /** Empty unless an endpoint is set, in which case a bad value is refused by name. */
   static Optional<OtlpSettings> from(Map<String, String> environment) {
     Map<String, String> properties = new TreeMap<>();
-    environment.forEach(
-        (variable, value) -> {
-          if (variable.startsWith("OTEL_") && !value.isBlank()) {
-            properties.put(variable.toLowerCase(Locale.ROOT).replace('_', '.'), value.strip());
-          }
-        });
+    environment.forEach((variable, value) -> {
+      if (variable.startsWith("OTEL_") && !value.isBlank()) {
+        properties.put(variable.toLowerCase(Locale.ROOT).replace('_', '.'), value.strip());
+      }
+    });
     for (String signal : SIGNALS) {
       // Left alone, the SDK would send a signal that has no endpoint to localhost.
       if (!properties.containsKey("otel.exporter.otlp.endpoint")

@@ -43,9 +43,8 @@ final class Eras {
   /** Rows of the start, the end and the value, to follow VALUES. */
   String rows() {
     return eras.stream()
-        .map(
-            era ->
-                "(%s::BIGINT, %s::BIGINT, %s::BIGINT)".formatted(era.since, era.until, era.value))
+        .map(era ->
+            "(%s::BIGINT, %s::BIGINT, %s::BIGINT)".formatted(era.since, era.until, era.value))
         .collect(Collectors.joining(", "));
   }
 }

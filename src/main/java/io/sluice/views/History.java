@@ -133,12 +133,11 @@ final class History implements AutoCloseable {
     if (!isDamaged(used.duckDb, failure.error().message())) {
       return false;
     }
-    thread.execute(
-        () -> {
-          if (used.duckDb.equals(duckDb)) {
-            discard(failure.error().message());
-          }
-        });
+    thread.execute(() -> {
+      if (used.duckDb.equals(duckDb)) {
+        discard(failure.error().message());
+      }
+    });
     return true;
   }
 

@@ -57,7 +57,8 @@ final class Replica implements AutoCloseable {
         statement.executeQuery(
             """
             SELECT (SELECT min(position) FROM finished), position, project, job_id, epoch_ms(created_at)
-            FROM finished WHERE position = (SELECT max(position) FROM finished)""")) {
+            FROM finished WHERE position = (SELECT max(position) FROM finished)\
+            """)) {
       if (!last.next()) {
         return true;
       }

@@ -22,7 +22,8 @@ final class ShownReservations {
       WITH jobs AS NOT MATERIALIZED (
         FROM (FROM history.main.unfinished UNION ALL FROM history.main.finished) WHERE %s)
       SELECT reservation FROM jobs
-      UNION SELECT unnest(stays).reservation FROM jobs WHERE stays IS NOT NULL""";
+      UNION SELECT unnest(stays).reservation FROM jobs WHERE stays IS NOT NULL\
+      """;
 
   private final @Nullable DuckInstance history;
   private final Set<String> jobFilters = new HashSet<>();

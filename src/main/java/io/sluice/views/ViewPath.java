@@ -46,12 +46,11 @@ record ViewPath(@Nullable ProjectId project, @Nullable Location location, View v
     }
     View view =
         View.named(parts.get(parts.size() - 1))
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Refusal.Kind.INVALID_QUERY,
-                        "The view %s is not supported. The views here are %s."
-                            .formatted(name, Arrays.toString(View.Kind.values()))));
+            .orElseThrow(() ->
+                new Refusal(
+                    Refusal.Kind.INVALID_QUERY,
+                    "The view %s is not supported. The views here are %s."
+                        .formatted(name, Arrays.toString(View.Kind.values()))));
     Deque<String> before = new ArrayDeque<>(parts.subList(0, parts.size() - 2));
     Location location =
         !before.isEmpty() && DottedNames.isRegion(before.getLast())

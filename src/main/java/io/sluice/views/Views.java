@@ -170,11 +170,10 @@ public final class Views implements AutoCloseable {
           new CompletableFuture<Boolean>()
               .completeOnTimeout(true, timeoutMs, TimeUnit.MILLISECONDS);
       var unused =
-          timer.thenRun(
-              () -> {
-                timedOut = true;
-                cancellation.cancel();
-              });
+          timer.thenRun(() -> {
+            timedOut = true;
+            cancellation.cancel();
+          });
       try {
         new DuckQuery(translation, resultId).store(current.duckDb(), results, cancellation);
       } finally {

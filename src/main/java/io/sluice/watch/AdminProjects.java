@@ -46,12 +46,11 @@ final class AdminProjects {
   }
 
   void readWhatIsDue() {
-    chores.forEach(
-        (admin, chore) -> {
-          if (chore.isDue()) {
-            read(admin, chore);
-          }
-        });
+    chores.forEach((admin, chore) -> {
+      if (chore.isDue()) {
+        read(admin, chore);
+      }
+    });
     if (readings.values().removeIf(reading -> agenda.now() - reading.at >= FRESH_MS)) {
       index();
     }
@@ -85,12 +84,11 @@ final class AdminProjects {
         .begin()
         .list(AdminCalls.reservations(admin), page -> reading.reservations.addAll(page.items()))
         .list(AdminCalls.assignments(admin), page -> reading.assignments.addAll(page.items()))
-        .then(
-            () -> {
-              readings.put(admin, reading);
-              index();
-              chore.succeeded(reading.at + INTERVAL.toMillis());
-            });
+        .then(() -> {
+          readings.put(admin, reading);
+          index();
+          chore.succeeded(reading.at + INTERVAL.toMillis());
+        });
   }
 
   private void index() {

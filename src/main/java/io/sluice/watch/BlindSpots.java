@@ -32,11 +32,9 @@ public final class BlindSpots {
     Predicate<Resource> isUnknown =
         owner ->
             settings.knownLocations(given).stream()
-                .anyMatch(
-                    location ->
-                        Stream.of(Priority.values())
-                            .anyMatch(
-                                priority -> given.timeout(owner, location, priority) == null));
+                .anyMatch(location ->
+                    Stream.of(Priority.values())
+                        .anyMatch(priority -> given.timeout(owner, location, priority) == null));
     List<String> names =
         new ArrayList<>(settings.projects().stream().filter(isUnknown).map(ProjectId::id).toList());
     if (names.size() > MOST_NAMED) {

@@ -82,13 +82,12 @@ final class Placements {
       chore
           .begin()
           .list(AdminCalls.searchAssignments(project), page -> found.addAll(page.items()))
-          .then(
-              () -> {
-                found.removeIf(assigned -> !assigned.general());
-                ReservationId nearest = found.isEmpty() ? null : found.get(0).reservation();
-                lastKnown.put(project, poolOf(project, nearest));
-                chore.succeeded(agenda.now() + SEARCH_INTERVAL.toMillis());
-              });
+          .then(() -> {
+            found.removeIf(assigned -> !assigned.general());
+            ReservationId nearest = found.isEmpty() ? null : found.get(0).reservation();
+            lastKnown.put(project, poolOf(project, nearest));
+            chore.succeeded(agenda.now() + SEARCH_INTERVAL.toMillis());
+          });
     }
   }
 

@@ -43,11 +43,10 @@ final class ProjectDiscovery {
       chore
           .begin()
           .list(AdminCalls.projects(), page -> found.addAll(page.items()))
-          .then(
-              () -> {
-                listed = found;
-                chore.succeeded(agenda.now() + INTERVAL.toMillis());
-              });
+          .then(() -> {
+            listed = found;
+            chore.succeeded(agenda.now() + INTERVAL.toMillis());
+          });
     }
   }
 

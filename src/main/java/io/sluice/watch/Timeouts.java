@@ -53,11 +53,10 @@ final class Timeouts {
           .list(
               AdminCalls.timeouts(project, payer),
               page -> page.items().forEach(one -> reading.set.put(one.priority(), one.value())))
-          .then(
-              () -> {
-                readings.put(project, reading);
-                chore.succeeded(reading.at + INTERVAL.toMillis());
-              });
+          .then(() -> {
+            readings.put(project, reading);
+            chore.succeeded(reading.at + INTERVAL.toMillis());
+          });
     }
   }
 

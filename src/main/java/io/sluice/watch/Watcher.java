@@ -133,11 +133,10 @@ final class Watcher {
     // A project that has lost its assignment may still have jobs in the reservation.
     projects
         .values()
-        .removeIf(
-            project ->
-                !wanted.contains(project.id)
-                    && (project.counts().isEmpty()
-                        || agenda.now() - project.completeAt() >= WatchedProject.FRESH_MS));
+        .removeIf(project ->
+            !wanted.contains(project.id)
+                && (project.counts().isEmpty()
+                    || agenda.now() - project.completeAt() >= WatchedProject.FRESH_MS));
     for (ProjectId id : wanted) {
       projects.computeIfAbsent(
           id, key -> new WatchedProject(id, settings, agenda, placements, stats));

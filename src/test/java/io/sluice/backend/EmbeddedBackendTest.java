@@ -111,11 +111,10 @@ class EmbeddedBackendTest {
     Map.of(
             "A destination table", new QuerySpec("SELECT 1", List.of(), null, table, false),
             "Legacy SQL", new QuerySpec("SELECT 1", List.of(), null, null, true))
-        .forEach(
-            (what, query) ->
-                assertThatThrownBy(() -> bench.backend.plan(Workbench.PROJECT, query, Labels.NONE))
-                    .isInstanceOf(Refusal.class)
-                    .hasMessageStartingWith(what + " is not supported"));
+        .forEach((what, query) ->
+            assertThatThrownBy(() -> bench.backend.plan(Workbench.PROJECT, query, Labels.NONE))
+                .isInstanceOf(Refusal.class)
+                .hasMessageStartingWith(what + " is not supported"));
   }
 
   @ParameterizedTest

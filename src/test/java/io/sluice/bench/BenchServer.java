@@ -37,9 +37,9 @@ final class BenchServer implements AutoCloseable {
   /** The configuration of {@code admin:US.shared}, in which all projects share so many places. */
   static String sharedPool(int target) {
     return """
-        reservations:
-          - {id: "admin:US.shared", slot_capacity: 1000000, target_job_concurrency: %s, assignees: [organizations/1]}
-        """
+    reservations:
+      - {id: "admin:US.shared", slot_capacity: 1000000, target_job_concurrency: %s, assignees: [organizations/1]}
+    """
         .formatted(target);
   }
 

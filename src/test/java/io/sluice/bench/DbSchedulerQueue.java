@@ -75,10 +75,8 @@ final class DbSchedulerQueue implements AutoCloseable {
     long began = System.nanoTime();
     ExecutorService producers = Executors.newFixedThreadPool(threads);
     try {
-      Stream.generate(
-              () ->
-                  CompletableFuture.runAsync(
-                      () -> produceUntil(began + length.toNanos()), producers))
+      Stream.generate(() ->
+              CompletableFuture.runAsync(() -> produceUntil(began + length.toNanos()), producers))
           .limit(threads)
           .toList()
           .forEach(CompletableFuture::join);

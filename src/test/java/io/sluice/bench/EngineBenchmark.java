@@ -122,16 +122,15 @@ public class EngineBenchmark {
     variants.forEach(
         name -> System.out.printf("%21s", (TRINO.contains(name) ? "Trino " : "Sluice ") + name));
     System.out.println(hasTrino ? "  cheaper Trino / dearer Sluice" : "");
-    medians.forEach(
-        (projects, row) -> {
-          System.out.printf("%8d", projects);
-          variants.forEach(name -> System.out.printf("%21.2f", row.get(name)));
-          if (hasTrino) {
-            double trino = Collections.min(TRINO.stream().map(row::get).toList());
-            double sluice = Collections.max(SLUICE.stream().map(row::get).toList());
-            System.out.printf("%31.1f", trino / sluice);
-          }
-          System.out.println();
-        });
+    medians.forEach((projects, row) -> {
+      System.out.printf("%8d", projects);
+      variants.forEach(name -> System.out.printf("%21.2f", row.get(name)));
+      if (hasTrino) {
+        double trino = Collections.min(TRINO.stream().map(row::get).toList());
+        double sluice = Collections.max(SLUICE.stream().map(row::get).toList());
+        System.out.printf("%31.1f", trino / sluice);
+      }
+      System.out.println();
+    });
   }
 }

@@ -84,7 +84,8 @@ public final class ReadBenchmark {
                 CREATE RESERVATION `admin.region-us.brief` OPTIONS (slot_capacity = 100); \
                 CREATE ASSIGNMENT `admin.region-us.brief.a` OPTIONS (assignee = \\'projects/rare\\', job_type = \\'QUERY\\'); \
                 DROP ASSIGNMENT `admin.region-us.brief.a`; \
-                DROP RESERVATION `admin.region-us.brief`"""));
+                DROP RESERVATION `admin.region-us.brief`\
+                """));
     compare("The scrape", world -> get(world, "/metrics"));
   }
 

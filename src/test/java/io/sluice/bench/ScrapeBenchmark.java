@@ -90,26 +90,25 @@ public final class ScrapeBenchmark {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     scrape
         .values()
-        .forEach(
-            (series, value) -> {
-              Tags tags = Tags.empty();
-              for (Map.Entry<String, String> label : series.labels().entrySet()) {
-                tags = tags.and(label.getKey(), label.getValue());
-              }
-              String name = series.name();
-              String type = scrape.types().getOrDefault(name, "part of a histogram");
-              if (type.equals("gauge") && !name.endsWith("_max")) {
-                Gauge.builder(name, () -> value).tags(tags).register(registry);
-              } else if (type.equals("counter")) {
-                registry.counter(name, tags).increment(value);
-              } else if (name.endsWith("_sum")) {
-                DistributionSummary.builder(name.replaceFirst("_sum$", ""))
-                    .tags(tags)
-                    .serviceLevelObjectives(BUCKETS)
-                    .register(registry)
-                    .record(value);
-              }
-            });
+        .forEach((series, value) -> {
+          Tags tags = Tags.empty();
+          for (Map.Entry<String, String> label : series.labels().entrySet()) {
+            tags = tags.and(label.getKey(), label.getValue());
+          }
+          String name = series.name();
+          String type = scrape.types().getOrDefault(name, "part of a histogram");
+          if (type.equals("gauge") && !name.endsWith("_max")) {
+            Gauge.builder(name, () -> value).tags(tags).register(registry);
+          } else if (type.equals("counter")) {
+            registry.counter(name, tags).increment(value);
+          } else if (name.endsWith("_sum")) {
+            DistributionSummary.builder(name.replaceFirst("_sum$", ""))
+                .tags(tags)
+                .serviceLevelObjectives(BUCKETS)
+                .register(registry)
+                .record(value);
+          }
+        });
     return registry;
   }
 
@@ -137,15 +136,10 @@ public final class ScrapeBenchmark {
     millis.values().forEach(Collections::sort);
     double peer = median(millis.values().iterator().next());
     System.out.printf("%-26s %10s %18s %8s%n", "CPU time", "median", "range", "ratio");
-    millis.forEach(
-        (name, times) ->
-            System.out.printf(
-                "%-26s %7.2f ms %7.2f - %-8.2f %8.2f%n",
-                name,
-                median(times),
-                times.get(0),
-                times.get(times.size() - 1),
-                median(times) / peer));
+    millis.forEach((name, times) ->
+        System.out.printf(
+            "%-26s %7.2f ms %7.2f - %-8.2f %8.2f%n",
+            name, median(times), times.get(0), times.get(times.size() - 1), median(times) / peer));
   }
 
   private static double median(List<Double> sorted) {

@@ -95,7 +95,8 @@ class LauncherTest {
         case $1 in
           -XX:ArchiveClassesAtExit=*) echo "opts=$JAVA_OPTS" >>rehearsals; echo classes >"${1#*=}" ;;
           *) printf '%s|' "$@" ;;
-        esac""");
+        esac\
+        """);
     outputOf(launch(), 0);
 
     assertThat(outputOf(launch(), 0)).contains("|-XX:SharedArchiveFile=" + jar() + ".jsa|-Xmx1g|");

@@ -43,24 +43,21 @@ class TestingPageIT {
     assertThat(examples).hasSizeGreaterThanOrEqualTo(4);
 
     return examples.stream()
-        .map(
-            example -> {
-              Map<Boolean, List<String>> lines =
-                  example
-                      .lines()
-                      .collect(Collectors.partitioningBy(line -> line.startsWith(PROMPT)));
-              String script =
-                  functions + String.join("\n", lines.get(true)).replaceAll("(?m)^\\$ ", "");
-              Map<String, String> path = Map.of("PATH", curl.getParent() + ":/usr/bin:/bin");
-              return DynamicTest.dynamicTest(
-                  lines.get(true).get(0),
-                  () ->
-                      assertThat(
-                              Sandbox.Exit.of(sandbox.start(List.of("bash", "-c", script), path))
-                                  .ok()
-                                  .lines())
-                          .containsExactlyElementsOf(lines.get(false)));
-            });
+        .map(example -> {
+          Map<Boolean, List<String>> lines =
+              example.lines().collect(Collectors.partitioningBy(line -> line.startsWith(PROMPT)));
+          String script =
+              functions + String.join("\n", lines.get(true)).replaceAll("(?m)^\\$ ", "");
+          Map<String, String> path = Map.of("PATH", curl.getParent() + ":/usr/bin:/bin");
+          return DynamicTest.dynamicTest(
+              lines.get(true).get(0),
+              () ->
+                  assertThat(
+                          Sandbox.Exit.of(sandbox.start(List.of("bash", "-c", script), path))
+                              .ok()
+                              .lines())
+                      .containsExactlyElementsOf(lines.get(false)));
+        });
   }
 
   private static List<String> blocks(String page, String language) {

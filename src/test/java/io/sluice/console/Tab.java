@@ -21,12 +21,11 @@ final class Tab implements AutoCloseable {
     this.page = page;
     page.setDefaultTimeout((double) Child.PATIENCE.toMillis());
     page.onPageError(errors::add);
-    page.onConsoleMessage(
-        message -> {
-          if (message.type().equals("error")) {
-            errors.add(message.text());
-          }
-        });
+    page.onConsoleMessage(message -> {
+      if (message.type().equals("error")) {
+        errors.add(message.text());
+      }
+    });
     page.navigate(address);
   }
 

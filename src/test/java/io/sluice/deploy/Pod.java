@@ -92,10 +92,9 @@ public record Pod(Manifests release, Path home, int port) {
       release
           .named(secret ? "Secret" : "ConfigMap", source.findValue("name"))
           .get("data")
-          .forEachEntry(
-              (name, content) ->
-                  Tool.write(
-                      folder.resolve(name), secret ? Manifests.decode(content) : content.asText()));
+          .forEachEntry((name, content) ->
+              Tool.write(
+                  folder.resolve(name), secret ? Manifests.decode(content) : content.asText()));
     }
   }
 }

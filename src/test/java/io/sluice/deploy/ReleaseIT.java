@@ -171,9 +171,8 @@ class ReleaseIT {
   private static void awaitProbes(Manifests release, SluiceJar sluice) {
     assertThat(release.container().findValuesAsText("path"))
         .hasSize(3)
-        .allSatisfy(
-            path ->
-                await().atMost(Child.PATIENCE).until(() -> sluice.api().get(path).status() == 200));
+        .allSatisfy(path ->
+            await().atMost(Child.PATIENCE).until(() -> sluice.api().get(path).status() == 200));
   }
 
   private static int submit(SluiceJar sluice, String token) {

@@ -42,11 +42,10 @@ record Scraper(Child child, Api api) implements AutoCloseable {
     await()
         .atMost(Child.PATIENCE)
         .pollInterval(Duration.ofMillis(250))
-        .untilAsserted(
-            () ->
-                assertThat(api.get(path).ok().at("/data/result"))
-                    .as(() -> query + " from " + api.get("/api/v1/targets").body())
-                    .isNotEmpty());
+        .untilAsserted(() ->
+            assertThat(api.get(path).ok().at("/data/result"))
+                .as(() -> query + " from " + api.get("/api/v1/targets").body())
+                .isNotEmpty());
   }
 
   @Override

@@ -40,9 +40,8 @@ class ValuesSchemaTest {
                   .flatMap(context -> keysOfSluice(document, context))
                   .distinct()
                   .toList());
-      properties.forEachEntry(
-          (key, value) ->
-              compare(value, document.formatted("{" + neededBefore(key) + key + ": %s}")));
+      properties.forEachEntry((key, value) ->
+          compare(value, document.formatted("{" + neededBefore(key) + key + ": %s}")));
     }
   }
 

@@ -153,13 +153,12 @@ final class Ledger {
     boolean batchIsOpen = pool.load().batch().running() < limits.batchLimit();
     assertThat(unfinished.values())
         .as("no eligible job waits beside a free place")
-        .noneMatch(
-            job ->
-                hasPlace
-                    && job.state() == JobState.PENDING
-                    && job.pool().equals(pool.id())
-                    && (job.job().priority() == Priority.INTERACTIVE || batchIsOpen)
-                    && (job.job().kind() == JobKind.LEASE || backend.running() < backend.limit()));
+        .noneMatch(job ->
+            hasPlace
+                && job.state() == JobState.PENDING
+                && job.pool().equals(pool.id())
+                && (job.job().priority() == Priority.INTERACTIVE || batchIsOpen)
+                && (job.job().kind() == JobKind.LEASE || backend.running() < backend.limit()));
   }
 
   private static int running(PoolStatus pool) {

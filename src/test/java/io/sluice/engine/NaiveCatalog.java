@@ -90,11 +90,10 @@ final class NaiveCatalog implements Catalog {
   @Override
   public List<Assignment> effectiveAssignments(Resource assignee, Location location) {
     return Stream.of(JobType.values())
-        .flatMap(
-            type ->
-                hierarchy.lineage(assignee).stream()
-                    .flatMap(resource -> assignment(resource, location, type).stream())
-                    .limit(1))
+        .flatMap(type ->
+            hierarchy.lineage(assignee).stream()
+                .flatMap(resource -> assignment(resource, location, type).stream())
+                .limit(1))
         .toList();
   }
 

@@ -46,10 +46,9 @@ record NaiveReadings(NaiveState state, NaiveRules rules) {
             .map(job -> job.job().project())
             .distinct()
             .sorted()
-            .map(
-                project ->
-                    new PoolStatus.ProjectShare(
-                        project, load(in(pool).and(ofProject(project))), share(pool, project)))
+            .map(project ->
+                new PoolStatus.ProjectShare(
+                    project, load(in(pool).and(ofProject(project))), share(pool, project)))
             .toList();
     var slots =
         new PoolStatus.Slots(heldSlots(pool) + slots(limits.idle()), slots(state.running(pool)));
@@ -91,23 +90,20 @@ record NaiveReadings(NaiveState state, NaiveRules rules) {
   }
 
   private PerPriority<Load> load(Predicate<JobStatus> which) {
-    return PerPriority.of(
-        priority -> {
-          List<Job> pending =
-              state.jobs(is(JobState.PENDING).and(is(priority)).and(which)).stream()
-                  .map(JobStatus::job)
-                  .toList();
-          return new Load(
-              state.count(is(JobState.RUNNING).and(is(priority)).and(which)),
-              pending.size(),
-              (long) largest(pending, job -> state.now - job.createdAt()),
-              largest(
-                  pending,
-                  job -> (double) (state.now - job.createdAt()) / job.queueTimeout().millis()),
-              largest(
-                  pending,
-                  job -> state.allowance(job.request().regionalProject(), priority).fill()));
-        });
+    return PerPriority.of(priority -> {
+      List<Job> pending =
+          state.jobs(is(JobState.PENDING).and(is(priority)).and(which)).stream()
+              .map(JobStatus::job)
+              .toList();
+      return new Load(
+          state.count(is(JobState.RUNNING).and(is(priority)).and(which)),
+          pending.size(),
+          (long) largest(pending, job -> state.now - job.createdAt()),
+          largest(
+              pending, job -> (double) (state.now - job.createdAt()) / job.queueTimeout().millis()),
+          largest(
+              pending, job -> state.allowance(job.request().regionalProject(), priority).fill()));
+    });
   }
 
   private static double largest(List<Job> jobs, Function<Job, Number> measure) {

@@ -149,10 +149,9 @@ record NaiveRules(NaiveState state) {
     return eligible()
         .filter(in(pool))
         .min(
-            comparingInt(
-                    (JobStatus job) ->
-                        state.count(
-                            is(JobState.RUNNING).and(in(pool)).and(ofProject(job.job().project()))))
+            comparingInt((JobStatus job) ->
+                    state.count(
+                        is(JobState.RUNNING).and(in(pool)).and(ofProject(job.job().project()))))
                 .thenComparingLong(job -> state.lastStart(Member.of(job)::equals))
                 .thenComparingLong(job -> state.arrivals.get(Member.of(job)))
                 .thenComparingLong(job -> job.job().sequence()))

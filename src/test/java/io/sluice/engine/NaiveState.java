@@ -120,13 +120,12 @@ final class NaiveState {
       arrivals.put(Member.of(job), job.job().sequence());
     }
     job(job.job().key())
-        .ifPresent(
-            old -> {
-              Placement pool = old.placement();
-              demands.add(new Demand(pool, count(in(pool).and(is(Priority.INTERACTIVE))), now));
-              lastUsed.put(pool, now);
-              jobs.remove(old);
-            });
+        .ifPresent(old -> {
+          Placement pool = old.placement();
+          demands.add(new Demand(pool, count(in(pool).and(is(Priority.INTERACTIVE))), now));
+          lastUsed.put(pool, now);
+          jobs.remove(old);
+        });
     if (job.state() != JobState.DONE) {
       jobs.add(job);
       jobs.sort(comparingLong(status -> status.job().sequence()));

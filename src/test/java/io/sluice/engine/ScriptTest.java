@@ -27,12 +27,11 @@ class ScriptTest {
         Pattern.compile("(?m)^== ")
             .splitAsStream(Files.readString(script))
             .filter(story -> !story.isEmpty())
-            .forEach(
-                story -> {
-                  String[] titleAndBody = story.split("\\R", 2);
-                  String name = script.getFileName() + ": " + titleAndBody[0];
-                  tests.add(DynamicTest.dynamicTest(name, () -> run(name, titleAndBody[1])));
-                });
+            .forEach(story -> {
+              String[] titleAndBody = story.split("\\R", 2);
+              String name = script.getFileName() + ": " + titleAndBody[0];
+              tests.add(DynamicTest.dynamicTest(name, () -> run(name, titleAndBody[1])));
+            });
       }
     }
     assertThat(tests).isNotEmpty();

@@ -164,14 +164,11 @@ final class ScriptedEngine {
     for (Priority priority : Priority.values()) {
       var option = new TimeoutOption(resource(line.words.get(0)), line.location(), priority);
       line.option(Transcript.word(priority))
-          .ifPresent(
-              value ->
-                  handle(
-                      new Command.SetQueueTimeout(
-                          option,
-                          value.equals("null")
-                              ? null
-                              : new QueueTimeout(ScriptLine.millis(value)))));
+          .ifPresent(value ->
+              handle(
+                  new Command.SetQueueTimeout(
+                      option,
+                      value.equals("null") ? null : new QueueTimeout(ScriptLine.millis(value)))));
     }
   }
 
@@ -194,10 +191,9 @@ final class ScriptedEngine {
         line.number("on_demand_slots", defaults.onDemandSlots()),
         line.number("committed_slots", defaults.committedSlots()),
         line.number("min_slots_per_job", defaults.slotsPerJob()),
-        PerPriority.of(
-            priority ->
-                line.number(
-                    Transcript.word(priority) + "_queue", defaults.queueLimits().get(priority))),
+        PerPriority.of(priority ->
+            line.number(
+                Transcript.word(priority) + "_queue", defaults.queueLimits().get(priority))),
         new Hierarchy(ORGANIZATION, Set.copyOf(folders.values()), folders));
   }
 

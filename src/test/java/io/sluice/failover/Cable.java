@@ -22,16 +22,15 @@ final class Cable implements AutoCloseable {
     InetAddress loopback = InetAddress.getLoopbackAddress();
     entrance = new ServerSocket(0, 0, loopback);
     var unused =
-        threads.submit(
-            () -> {
-              while (true) {
-                Socket near = entrance.accept();
-                Socket far = new Socket(loopback, toPort);
-                sockets.addAll(List.of(near, far));
-                threads.execute(() -> carry(near, far));
-                threads.execute(() -> carry(far, near));
-              }
-            });
+        threads.submit(() -> {
+          while (true) {
+            Socket near = entrance.accept();
+            Socket far = new Socket(loopback, toPort);
+            sockets.addAll(List.of(near, far));
+            threads.execute(() -> carry(near, far));
+            threads.execute(() -> carry(far, near));
+          }
+        });
   }
 
   int port() {

@@ -66,14 +66,13 @@ public final class Deployment implements AutoCloseable {
   public static void awaitRole(SluiceJar instance, boolean leader) {
     await()
         .atMost(Child.PATIENCE)
-        .until(
-            () ->
-                instance.api().get("/readyz").status() == 200
-                    && instance
-                        .api()
-                        .get("/metrics")
-                        .body()
-                        .contains("\nsluice_leader " + (leader ? 1 : 0)));
+        .until(() ->
+            instance.api().get("/readyz").status() == 200
+                && instance
+                    .api()
+                    .get("/metrics")
+                    .body()
+                    .contains("\nsluice_leader " + (leader ? 1 : 0)));
   }
 
   /** What all have logged, for a failure's message. */

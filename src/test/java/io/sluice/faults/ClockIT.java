@@ -67,10 +67,9 @@ class ClockIT {
 
       assertThat(List.of(jobsTime, Long.valueOf(viewsTime)))
           .as("Sluice is an hour ahead at %s", offset)
-          .allSatisfy(
-              time ->
-                  assertThat(Duration.ofMillis(time - System.currentTimeMillis()))
-                      .isBetween(Duration.ofMinutes(55), Duration.ofMinutes(61)));
+          .allSatisfy(time ->
+              assertThat(Duration.ofMillis(time - System.currentTimeMillis()))
+                  .isBetween(Duration.ofMinutes(55), Duration.ofMinutes(61)));
       assertThat(api.get(LEASES + "/holder").ok().get("state").asText()).isEqualTo("RUNNING");
       assertThat(line.rowsOf(query)).containsExactly(List.of("7"));
     }

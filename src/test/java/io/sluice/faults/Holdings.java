@@ -47,7 +47,8 @@ record Holdings(Map<String, Integer> targets, String assignedTo, String timeoutM
         SELECT 'target', reservation_name, target_job_concurrency FROM %s
         UNION ALL SELECT 'assignment', reservation_name, 0 FROM %s
         UNION ALL SELECT 'timeout', option_value, 0 FROM %s
-        UNION ALL SELECT 'log', '', COUNT(*) FROM %s"""
+        UNION ALL SELECT 'log', '', COUNT(*) FROM %s\
+        """
             .formatted(
                 line.view("RESERVATIONS"),
                 line.view("ASSIGNMENTS"),

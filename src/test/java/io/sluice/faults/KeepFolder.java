@@ -31,13 +31,15 @@ class KeepFolder {
       'parameterMode': 'NAMED', 'queryParameters': [
         {'name': 'n', 'parameterType': {'type': 'INT64'}, 'parameterValue': {'value': '41'}},
         {'name': 'words', 'parameterType': {'type': 'ARRAY', 'arrayType': {'type': 'STRING'}},
-         'parameterValue': {'arrayValues': [{'value': 'a'}, {'value': 'ß'}]}}]""";
+         'parameterValue': {'arrayValues': [{'value': 'a'}, {'value': 'ß'}]}}]\
+      """;
   private static final String EVERY_TYPE =
       """
       SELECT 1 AS i, 1.5 AS f, NUMERIC '1.25' AS n, TRUE AS b, 'é😀' AS s, b'bytes' AS y,
         DATE '2020-01-02' AS d, TIME '03:04:05' AS t, DATETIME '2020-01-02 03:04:05' AS dt,
         TIMESTAMP '2020-01-02 03:04:05.678901' AS ts, INTERVAL 3 DAY AS iv,
-        [STRUCT(1 AS x, ['y'] AS ys)] AS nested, CAST(NULL AS STRING) AS nothing""";
+        [STRUCT(1 AS x, ['y'] AS ys)] AS nested, CAST(NULL AS STRING) AS nothing\
+      """;
 
   private final List<KeptFolder.Exchange> exchanges = new ArrayList<>();
   private final List<String> jobIds = new ArrayList<>();

@@ -70,10 +70,9 @@ class KeptFoldersTest {
   private static void assertHolds(String where, JsonNode now, JsonNode old) {
     if (old.isObject()) {
       old.properties()
-          .forEach(
-              field ->
-                  assertHolds(
-                      where + "/" + field.getKey(), now.path(field.getKey()), field.getValue()));
+          .forEach(field ->
+              assertHolds(
+                  where + "/" + field.getKey(), now.path(field.getKey()), field.getValue()));
     } else if (old.isArray()) {
       if (!where.endsWith("/f")) {
         assertThat(now.size()).as(where).isEqualTo(old.size());

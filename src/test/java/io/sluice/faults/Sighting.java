@@ -23,7 +23,8 @@ record Sighting(
       """
       job_id, state, UNIX_MILLIS(creation_time),
       IF(total_slot_ms IS NULL, NULL, UNIX_MILLIS(start_time)), UNIX_MILLIS(end_time),
-      error_result.reason, reservation_id""";
+      error_result.reason, reservation_id\
+      """;
 
   static Sighting ofLease(JsonNode lease) {
     return of(lease, lease, lease, lease.path("error"), lease.path("reservationId"));

@@ -84,13 +84,9 @@ class SoakIT {
       print("rise", gauges, Gauge::rise);
       print("allowed", gauges, Gauge::noise);
       assertThat(sluice.child().output()).doesNotContain("WARN", "ERROR", "Exception");
-      SoftAssertions.assertSoftly(
-          all ->
-              gauges.forEach(
-                  gauge ->
-                      all.assertThat(gauge.rise())
-                          .as(gauge.name)
-                          .isLessThanOrEqualTo(gauge.noise)));
+      SoftAssertions.assertSoftly(all ->
+          gauges.forEach(gauge ->
+              all.assertThat(gauge.rise()).as(gauge.name).isLessThanOrEqualTo(gauge.noise)));
     } finally {
       threads.shutdownNow();
     }

@@ -61,11 +61,10 @@ class AssignmentApiTest {
             "CONTINUOUS",
             10,
             "AUTOMATIC_MATERIALIZED_VIEW_REFRESH")
-        .forEach(
-            (number, name) -> {
-              String body = "{'assignee':'projects/alpha','jobType':%s}".formatted(number);
-              assertThat(assign("test/assignments", body).get("jobType").asText()).isEqualTo(name);
-            });
+        .forEach((number, name) -> {
+          String body = "{'assignee':'projects/alpha','jobType':%s}".formatted(number);
+          assertThat(assign("test/assignments", body).get("jobType").asText()).isEqualTo(name);
+        });
   }
 
   @Test
@@ -141,10 +140,9 @@ class AssignmentApiTest {
                 "condition is not supported",
             "{'assignee':'projects/alpha','scheduling_policy':{'max_slots':100}}",
                 "schedulingPolicy is not")
-        .forEach(
-            (body, cause) ->
-                assertThat(invalid(served.api.post(RESERVATIONS + "/test/assignments", body)))
-                    .contains(cause));
+        .forEach((body, cause) ->
+            assertThat(invalid(served.api.post(RESERVATIONS + "/test/assignments", body)))
+                .contains(cause));
     assertThat(
             invalid(
                 served.api.post(

@@ -63,12 +63,11 @@ class BadInputTest {
             entry("{'labels':{'a':'\\ud800'}}", "surrogate"),
             entry("{'labels':{'\\udc00':'a'}}", "surrogate"),
             entry("{'labels':{'a':'\0'}}", "code 0"))
-        .forEach(
-            (body, cause) ->
-                assertThat(invalid(served.api.post(LEASES, body)))
-                    .contains(cause)
-                    .doesNotContain("Feature", "Source:", "`", "Exception")
-                    .hasSizeLessThan(300));
+        .forEach((body, cause) ->
+            assertThat(invalid(served.api.post(LEASES, body)))
+                .contains(cause)
+                .doesNotContain("Feature", "Source:", "`", "Exception")
+                .hasSizeLessThan(300));
   }
 
   @Test

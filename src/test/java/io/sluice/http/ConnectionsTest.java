@@ -67,10 +67,9 @@ class ConnectionsTest {
 
     await()
         .atMost(Child.PATIENCE)
-        .untilAsserted(
-            () ->
-                assertThatThrownBy(() -> client.write(new byte[] {'a'}))
-                    .isInstanceOf(UncheckedIOException.class));
+        .untilAsserted(() ->
+            assertThatThrownBy(() -> client.write(new byte[] {'a'}))
+                .isInstanceOf(UncheckedIOException.class));
   }
 
   @Test

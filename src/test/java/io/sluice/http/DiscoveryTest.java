@@ -59,19 +59,16 @@ class DiscoveryTest {
 
     assertThat(document(version).findParents("httpMethod"))
         .isNotEmpty()
-        .allSatisfy(
-            ours -> {
-              JsonNode theirs = google.get(ours.get("id").asText());
-              assertThat(ours.get("path")).isEqualTo(theirs.get("path"));
-              assertThat(ours.get("httpMethod")).isEqualTo(theirs.get("httpMethod"));
-              assertThat(ours.get("parameters").properties())
-                  .filteredOn(parameter -> !parameter.getKey().equals("force"))
-                  .allSatisfy(
-                      parameter ->
-                          assertThat(parameter.getValue().get("type"))
-                              .isEqualTo(
-                                  theirs.get("parameters").path(parameter.getKey()).get("type")));
-            });
+        .allSatisfy(ours -> {
+          JsonNode theirs = google.get(ours.get("id").asText());
+          assertThat(ours.get("path")).isEqualTo(theirs.get("path"));
+          assertThat(ours.get("httpMethod")).isEqualTo(theirs.get("httpMethod"));
+          assertThat(ours.get("parameters").properties())
+              .filteredOn(parameter -> !parameter.getKey().equals("force"))
+              .allSatisfy(parameter ->
+                  assertThat(parameter.getValue().get("type"))
+                      .isEqualTo(theirs.get("parameters").path(parameter.getKey()).get("type")));
+        });
   }
 
   @Test

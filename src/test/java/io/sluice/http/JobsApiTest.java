@@ -35,10 +35,10 @@ class JobsApiTest {
             .post(
                 JOBS,
                 """
-            {'jobReference':{'jobId':'j','location':'us'},
-             'configuration':{'labels':{'team':'a'},'job_timeout_ms':90000,
-               'query':{'query':'SELECT 1','priority':'batch','continuous':false}}}
-            """)
+                {'jobReference':{'jobId':'j','location':'us'},
+                 'configuration':{'labels':{'team':'a'},'job_timeout_ms':90000,
+                   'query':{'query':'SELECT 1','priority':'batch','continuous':false}}}
+                """)
             .ok();
 
     assertThat(job.get("id").asText()).isEqualTo("alpha:US.j");
@@ -52,9 +52,9 @@ class JobsApiTest {
         .isEqualTo(
             json(
                 """
-            {'jobType':'QUERY','jobTimeoutMs':'90000','labels':{'team':'a'},
-             'query':{'query':'SELECT 1','priority':'BATCH','useLegacySql':false}}
-            """));
+                {'jobType':'QUERY','jobTimeoutMs':'90000','labels':{'team':'a'},
+                 'query':{'query':'SELECT 1','priority':'BATCH','useLegacySql':false}}
+                """));
     assertThat(served.api.get(JOBS + "/j").ok()).isEqualTo(job);
     refused(insert("j"), 409, "duplicate");
   }
@@ -156,15 +156,15 @@ class JobsApiTest {
       quoteCharacter = '"',
       textBlock =
           """
-      {'parameterType':{'type':'RANGE'}} | RANGE
-      {'parameterValue':{'value':'1'}} | queryParameters[0].parameterType is required
-      {'parameterType':{'type':'INT64'},'parameterValue':{'arrayValues':[{}]}} | shape of
-      {'parameterType':{'type':'STRUCT'},'parameterValue':{'structValues':{'x':{}}}} | lacks the field
-      {'parameterType':{'type':'STRING'},'parameterValue':{'value':'\\u0000'}} | NUL
-      {'name':'a','parameterType':{'type':'INT64'}},{'parameterType':{'type':'INT64'}} | [1].name is required
-      {'name':'a','parameterType':{'type':'INT64'}},{'name':'A'} | given twice
-      7 | must be an object
-      """)
+          {'parameterType':{'type':'RANGE'}} | RANGE
+          {'parameterValue':{'value':'1'}} | queryParameters[0].parameterType is required
+          {'parameterType':{'type':'INT64'},'parameterValue':{'arrayValues':[{}]}} | shape of
+          {'parameterType':{'type':'STRUCT'},'parameterValue':{'structValues':{'x':{}}}} | lacks the field
+          {'parameterType':{'type':'STRING'},'parameterValue':{'value':'\\u0000'}} | NUL
+          {'name':'a','parameterType':{'type':'INT64'}},{'parameterType':{'type':'INT64'}} | [1].name is required
+          {'name':'a','parameterType':{'type':'INT64'}},{'name':'A'} | given twice
+          7 | must be an object
+          """)
   void aMalformedParameterIsRefusedByName(String parameters, String named) {
     assertThat(invalid(insertWith("'queryParameters':[" + parameters + "]"))).contains(named);
   }
@@ -175,15 +175,15 @@ class JobsApiTest {
       quoteCharacter = '"',
       textBlock =
           """
-      'createSession':true | createSession
-      'continuous':true | continuous
-      'reservation':'none' | reservation
-      'maxSlots':10 | maxSlots
-      'queryResultsFormat':'ARROW' | queryResultsFormat
-      'tableDefinitions':{'t':{'sourceFormat':'CSV'}} | tableDefinitions
-      'connectionProperties':[{'key':'session_id','value':'s'}] | session_id
-      'connectionProperties':[{'key':'time_zone','value':'Asia/Tokyo'}] | time_zone
-      """)
+          'createSession':true | createSession
+          'continuous':true | continuous
+          'reservation':'none' | reservation
+          'maxSlots':10 | maxSlots
+          'queryResultsFormat':'ARROW' | queryResultsFormat
+          'tableDefinitions':{'t':{'sourceFormat':'CSV'}} | tableDefinitions
+          'connectionProperties':[{'key':'session_id','value':'s'}] | session_id
+          'connectionProperties':[{'key':'time_zone','value':'Asia/Tokyo'}] | time_zone
+          """)
   void whatIsNotSupportedIsRefusedByName(String field, String named) {
     assertThat(invalid(served.api.post(QUERIES, "{'query':'SELECT 1'," + field + "}")))
         .contains(named, "not supported");
@@ -202,9 +202,9 @@ class JobsApiTest {
     JsonNode job =
         insertWith(
                 """
-            'useLegacySql':true,'writeDisposition':'WRITE_TRUNCATE','createDisposition':'CREATE_NEVER',
-            'destinationTable':{'projectId':'beta','datasetId':'d','tableId':'t'}
-            """)
+                'useLegacySql':true,'writeDisposition':'WRITE_TRUNCATE','createDisposition':'CREATE_NEVER',
+                'destinationTable':{'projectId':'beta','datasetId':'d','tableId':'t'}
+                """)
             .ok();
 
     assertThat(job.at("/configuration/query/destinationTable/projectId").asText())

@@ -125,9 +125,8 @@ class ReservationApiTest {
             Map.entry("{'edition':9}", "edition: it must be one of"),
             Map.entry("{'edition':false}", "edition: it must be one of"));
 
-    causes.forEach(
-        (body, cause) ->
-            assertThat(invalid(served.send("PATCH", PROD, body))).as(body).contains(cause));
+    causes.forEach((body, cause) ->
+        assertThat(invalid(served.send("PATCH", PROD, body))).as(body).contains(cause));
     assertThat(invalid(served.send("PATCH", PROD + "?updateMask=concurency", "{}")))
         .contains("\"concurency\"");
     assertThat(served.api.get(PROD).ok()).isEqualTo(before);

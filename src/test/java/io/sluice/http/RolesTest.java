@@ -108,15 +108,14 @@ class RolesTest {
     served.embedded.restart(Duration.ZERO, withRoles());
     URI guarded = serve();
 
-    SoftAssertions.assertSoftly(
-        softly -> {
-          for (Row row : rows) {
-            for (String who : Stream.concat(SIGNED_IN.stream(), Stream.of(NO_TOKEN)).toList()) {
-              Caller caller = new Caller(guarded, who.equals(NO_TOKEN) ? null : who);
-              send(caller, row, who).forEach(answer -> judge(softly, row, who, answer));
-            }
-          }
-        });
+    SoftAssertions.assertSoftly(softly -> {
+      for (Row row : rows) {
+        for (String who : Stream.concat(SIGNED_IN.stream(), Stream.of(NO_TOKEN)).toList()) {
+          Caller caller = new Caller(guarded, who.equals(NO_TOKEN) ? null : who);
+          send(caller, row, who).forEach(answer -> judge(softly, row, who, answer));
+        }
+      }
+    });
   }
 
   private static List<Api.Answer> send(Caller caller, Row row, String who) {
@@ -168,11 +167,9 @@ class RolesTest {
 
   private ServiceSettings withRoles() {
     List<Binding> bindings = new ArrayList<>();
-    ROLES.forEach(
-        (who, role) ->
-            bindings.add(
-                new Binding(
-                    new Principal(who), Roles.PREDEFINED.get(role), Fixtures.ORGANIZATION)));
+    ROLES.forEach((who, role) ->
+        bindings.add(
+            new Binding(new Principal(who), Roles.PREDEFINED.get(role), Fixtures.ORGANIZATION)));
     return EmbeddedService.settings(Access.of(Hierarchy.FLAT, bindings));
   }
 

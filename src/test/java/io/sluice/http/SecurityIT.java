@@ -122,10 +122,8 @@ class SecurityIT {
       Caller ops = new Caller(watch.url(), TOKEN);
       await()
           .atMost(Child.PATIENCE)
-          .untilAsserted(
-              () ->
-                  assertThat(ops.get("/metrics").body())
-                      .contains("pool=\"alpha\"", "pool=\"beta\""));
+          .untilAsserted(() ->
+              assertThat(ops.get("/metrics").body()).contains("pool=\"alpha\"", "pool=\"beta\""));
 
       assertThat(ops.get("/api/v1/pools").body()).contains("alpha").doesNotContain("beta");
       assertThat(watch.api().get("/metrics").status()).isEqualTo(401);
@@ -144,13 +142,12 @@ class SecurityIT {
             "fails-later", "SELECT CAST(CONCAT(\\'s3cret\\', CAST(RAND() AS STRING)) AS INT64)",
             "ddl",
                 "CREATE RESERVATION `alpha.region-us.prod` /* s3cret */ OPTIONS (slot_capacity = 50)");
-    queries.forEach(
-        (id, sql) -> {
-          String body =
-              "{'jobReference':{'jobId':'%s'},'configuration':{'query':{'query':'%s','useLegacySql':false}}}";
-          ada.post(jobs + "/jobs", body.formatted(id, sql));
-          ada.get(jobs + "/queries/" + id + "?timeoutMs=30000");
-        });
+    queries.forEach((id, sql) -> {
+      String body =
+          "{'jobReference':{'jobId':'%s'},'configuration':{'query':{'query':'%s','useLegacySql':false}}}";
+      ada.post(jobs + "/jobs", body.formatted(id, sql));
+      ada.get(jobs + "/queries/" + id + "?timeoutMs=30000");
+    });
     assertThat(ada.get(jobs + "/queries/fails-later").body()).contains("error", "s3cret");
     for (String wrong : List.of("s3cret", "s3cret.s3cret.s3cret", jwt + "A")) {
       RawClient.Response answer =

@@ -97,11 +97,10 @@ class DemoIT {
     empty.removeIf(target -> target.get("expr").asText().matches(".*sluice_watch_(errors|pool).*"));
     assertThat(empty).isNotEmpty();
     eventually()
-        .untilAsserted(
-            () -> {
-              empty.removeIf(target -> hasData(target, variables));
-              assertThat(empty).isEmpty();
-            });
+        .untilAsserted(() -> {
+          empty.removeIf(target -> hasData(target, variables));
+          assertThat(empty).isEmpty();
+        });
   }
 
   /** The rules' own cases use made-up series, so only this notices a name that Sluice lacks. */
@@ -116,12 +115,11 @@ class DemoIT {
             .collect(Collectors.toCollection(TreeSet::new));
     assertThat(missing).isNotEmpty();
     eventually()
-        .untilAsserted(
-            () -> {
-              missing.removeIf(prometheus::hasValue);
-              assertThat(missing).isEmpty();
-              assertThat(prometheus.ruleHealth()).containsOnly("ok");
-            });
+        .untilAsserted(() -> {
+          missing.removeIf(prometheus::hasValue);
+          assertThat(missing).isEmpty();
+          assertThat(prometheus.ruleHealth()).containsOnly("ok");
+        });
   }
 
   /** Fills them in order, as Grafana does, and requires that each one's query offers the choice. */
@@ -138,10 +136,9 @@ class DemoIT {
       String name = variable.get("name").asText();
       String choice = variable.path("allValue").asText(PICKED.get(name));
       eventually()
-          .untilAsserted(
-              () ->
-                  assertThat(prometheus.labelValues(query.group(2), query.group(1)))
-                      .anyMatch(value -> value.matches(choice), name + " is " + choice));
+          .untilAsserted(() ->
+              assertThat(prometheus.labelValues(query.group(2), query.group(1)))
+                  .anyMatch(value -> value.matches(choice), name + " is " + choice));
       variables.put(name, choice);
     }
     return variables;

@@ -48,14 +48,13 @@ class PagingIT {
         submit(api).ok();
       }
       Instant busy = Instant.now();
-      eventually(
-          () -> {
-            api.post(LEASES + "/j" + finished++ + "/finish", "").ok();
-            submit(api).ok();
-            // Recorded each time that the rules are evaluated while jobs wait.
-            return prometheus.hasValue(
-                "count_over_time(sluice:threshold_while_queueing:max[5m]) >= 10");
-          });
+      eventually(() -> {
+        api.post(LEASES + "/j" + finished++ + "/finish", "").ok();
+        submit(api).ok();
+        // Recorded each time that the rules are evaluated while jobs wait.
+        return prometheus.hasValue(
+            "count_over_time(sluice:threshold_while_queueing:max[5m]) >= 10");
+      });
       assertThat(prometheus.hadValue("sluice_pending_jobs > 40", busy, SECOND)).isTrue();
       assertThat(prometheus.ruleHealth()).containsOnly("ok");
       assertThat(prometheus.hadValue(CRITICAL, busy, SECOND)).isFalse();

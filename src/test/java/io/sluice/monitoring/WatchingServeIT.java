@@ -90,12 +90,11 @@ class WatchingServeIT {
         eventually(() -> assertEqual(watch, GAUGES));
         assertTheOldestWaitsAgree(watch);
       }
-      eventually(
-          () -> {
-            Exposition seen = scrape(watch);
-            assertThat(seen.value("sluice_concurrency_limit", "pool=admin:US.prod")).isEqualTo(4);
-            assertThat(seen.value("sluice_dynamic_concurrency_threshold")).isEqualTo(3);
-          });
+      eventually(() -> {
+        Exposition seen = scrape(watch);
+        assertThat(seen.value("sluice_concurrency_limit", "pool=admin:US.prod")).isEqualTo(4);
+        assertThat(seen.value("sluice_dynamic_concurrency_threshold")).isEqualTo(3);
+      });
 
       open.forEach(lease -> end(lease, random));
       eventually(() -> assertEqual(watch, GAUGES + "|" + COUNTERS));
@@ -123,11 +122,10 @@ class WatchingServeIT {
       }
       assertThat(serve.api().post(leases("full"), "{}").status()).isEqualTo(403);
 
-      eventually(
-          () ->
-              assertThat(alertmanager.pages())
-                  .extracting(page -> page.at("/labels/alertname").asText())
-                  .contains("SluiceQueueSaturated"));
+      eventually(() ->
+          assertThat(alertmanager.pages())
+              .extracting(page -> page.at("/labels/alertname").asText())
+              .contains("SluiceQueueSaturated"));
       assertThat(alertmanager.pages())
           .allMatch(page -> page.at("/labels/project").asText().equals("full"));
       assertThat(prometheus.ruleHealth()).containsOnly("ok");
@@ -181,11 +179,10 @@ class WatchingServeIT {
     Map<Exposition.Series, Double> seen = aboveZero(watch, ages);
     Map<Exposition.Series, Double> after = aboveZero(serve, ages);
     assertThat(seen.keySet()).isNotEmpty().isEqualTo(after.keySet());
-    seen.forEach(
-        (series, age) ->
-            assertThat(age)
-                .as("%s", series)
-                .isBetween(before.getOrDefault(series, 0.0) - 0.01, after.get(series) + 0.01));
+    seen.forEach((series, age) ->
+        assertThat(age)
+            .as("%s", series)
+            .isBetween(before.getOrDefault(series, 0.0) - 0.01, after.get(series) + 0.01));
   }
 
   private void assertEqual(SluiceJar watch, String names) {

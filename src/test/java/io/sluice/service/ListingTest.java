@@ -109,9 +109,8 @@ class ListingTest extends ServiceFixture {
       } while (after != null);
 
       assertThat(listed)
-          .allMatch(
-              job ->
-                  job.details().labels().entries().get("id").equals(job.status().job().key().id()))
+          .allMatch(job ->
+              job.details().labels().entries().get("id").equals(job.status().job().key().id()))
           .extracting(JobRecord::status)
           .isEqualTo(
               all.stream()

@@ -48,7 +48,8 @@ class AdminDdlTest {
                 create Reservation `admin.region-us.prod` options (
                   SLOT_CAPACITY = 100, autoscale_max_slots = 0x32, -- a comment
                   target_job_concurrency = 5, ignore_idle_slots = true, # another
-                  edition = "enterprise_plus", /* and one more */ labels = [('team', 'etl')]);"""))
+                  edition = "enterprise_plus", /* and one more */ labels = [('team', 'etl')]);\
+                """))
         .containsExactly(
             new Command.CreateReservation(
                 PROD,
@@ -98,7 +99,8 @@ class AdminDdlTest {
             commands(
                 """
                 CREATE ASSIGNMENT `admin.region-us.prod.a` OPTIONS (assignee = 'projects/alpha', job_type = 'query');
-                DROP ASSIGNMENT `admin.region-us.prod.a`"""))
+                DROP ASSIGNMENT `admin.region-us.prod.a`\
+                """))
         .containsExactly(
             new Command.CreateAssignment(PROD, "a", ALPHA, Assignment.JobType.QUERY),
             new Command.DeleteAssignment(new AssignmentId(PROD, "a")));
@@ -112,7 +114,8 @@ class AdminDdlTest {
                 ALTER PROJECT SET OPTIONS (`region-us.default_interactive_query_queue_timeout_ms` = -1,
                   `region-us.default_batch_query_queue_timeout_ms` = NULL);
                 ALTER PROJECT `my-proj` SET OPTIONS (`region-us`.default_batch_query_queue_timeout_ms = 5);
-                ALTER ORGANIZATION SET OPTIONS (`region-us.DEFAULT_BATCH_QUERY_QUEUE_TIMEOUT_MS` = 7)"""))
+                ALTER ORGANIZATION SET OPTIONS (`region-us.DEFAULT_BATCH_QUERY_QUEUE_TIMEOUT_MS` = 7)\
+                """))
         .containsExactly(
             timeout(ALPHA, Priority.INTERACTIVE, QueueTimeout.NO_QUEUEING),
             timeout(ALPHA, Priority.BATCH, null),

@@ -56,19 +56,17 @@ class FuzzTest {
   private Set<String> fuzz(List<String> corpus, Consumer<String> parser) {
     List<List<String>> pieces =
         corpus.stream()
-            .map(
-                text ->
-                    PIECE
-                        .matcher(text)
-                        .results()
-                        .map(
-                            piece ->
-                                text.substring(piece.start(), piece.end())
-                                    + (text.startsWith(" ", piece.end())
-                                            || text.startsWith("\n", piece.end())
-                                        ? " "
-                                        : ""))
-                        .toList())
+            .map(text ->
+                PIECE
+                    .matcher(text)
+                    .results()
+                    .map(piece ->
+                        text.substring(piece.start(), piece.end())
+                            + (text.startsWith(" ", piece.end())
+                                    || text.startsWith("\n", piece.end())
+                                ? " "
+                                : ""))
+                    .toList())
             .toList();
     Set<String> accepted = new LinkedHashSet<>();
     for (int round = 0; round < ROUNDS; round++) {

@@ -180,13 +180,12 @@ class TranslatorTest {
       await()
           .pollDelay(Duration.ofMillis(200))
           .ignoreExceptionsInstanceOf(SQLException.class)
-          .until(
-              () -> {
-                if (!sleeping.isDone()) {
-                  statement.cancel();
-                }
-                return sleeping.isDone();
-              });
+          .until(() -> {
+            if (!sleeping.isDone()) {
+              statement.cancel();
+            }
+            return sleeping.isDone();
+          });
 
       assertThatThrownBy(sleeping::get).hasMessageContaining("Interrupted");
     }

@@ -48,7 +48,8 @@ final class Warehouse {
             (FROM (VALUES
               (1, 'ann', 2147483647, 1.25::DECIMAL(5,2), '2024-01-01 10:00:00+02'::TIMESTAMPTZ, ['a', 'b']),
               (2, 'bob', 1, 2.50, '2024-01-02 00:00:00+00', []),
-              (3, 'ann', NULL, NULL, NULL, NULL)) v(id, "Customer", units, price, placed, tags))""",
+              (3, 'ann', NULL, NULL, NULL, NULL)) v(id, "Customer", units, price, placed, tags))\
+            """,
             List.of(
                 new Column("id", Scalar.INT64),
                 new Column("Customer", Scalar.STRING),
@@ -71,7 +72,8 @@ final class Warehouse {
               ('job_2', 'alpha', 'a@example.com', 'RUNNING', 'INTERACTIVE', 'admin:US.prod',
                 '2024-03-15 12:01:00', '2024-03-15 12:02:10', 3000, 0, FALSE, 'SELECT 2', NULL, []),
               ('job_3', 'alpha', 'a@example.com', 'PENDING', 'BATCH', 'admin:US.prod',
-                '2024-03-15 12:01:00', NULL, NULL, NULL, NULL, 'SELECT 3', NULL, [])])""");
+                '2024-03-15 12:01:00', NULL, NULL, NULL, NULL, 'SELECT 3', NULL, [])])\
+            """);
     for (String view : List.of("JOBS", "JOBS_BY_PROJECT", "JOBS_BY_USER", "JOBS_TIMELINE")) {
       for (String project : List.of("", "my-proj.", "my-proj-123.", "example.com:proj.")) {
         TABLES.put(project + "region-us.INFORMATION_SCHEMA." + view, jobs);

@@ -159,14 +159,13 @@ class BalanceTest {
     void check() {
       Snapshot snapshot = queues.snapshot();
       Map<Counter, Long> counters = counters(snapshot);
-      counters.forEach(
-          (counter, value) -> {
-            long rise = value - previous.getOrDefault(counter, 0L);
-            if (rise < 0) {
-              throw new AssertionError(counter + " fell by " + -rise);
-            }
-            increase.merge(counter.sum, rise, Long::sum);
-          });
+      counters.forEach((counter, value) -> {
+        long rise = value - previous.getOrDefault(counter, 0L);
+        if (rise < 0) {
+          throw new AssertionError(counter + " fell by " + -rise);
+        }
+        increase.merge(counter.sum, rise, Long::sum);
+      });
       previous = counters;
       LOCATIONS.forEach(location -> check(snapshot, location.name()));
     }

@@ -76,11 +76,10 @@ public final class ObservedEngine {
         .distinct()
         .flatMap(pool -> engine.jobs(pool, 0, Integer.MAX_VALUE).stream().map(JobView::status))
         .sorted(Comparator.comparingLong(status -> status.job().sequence()))
-        .forEach(
-            status -> {
-              next.engine.restore(status);
-              next.record(List.of(new Event.JobRecovered(engine.now(), status)));
-            });
+        .forEach(status -> {
+          next.engine.restore(status);
+          next.record(List.of(new Event.JobRecovered(engine.now(), status)));
+        });
     next.pass(Duration.ZERO);
     return next;
   }

@@ -50,9 +50,8 @@ class QueueStatsTest {
     Set<Exposition.Series> later = queues.scrape().values().keySet();
 
     assertThat(later)
-        .filteredOn(
-            series ->
-                series.labels().containsKey("pool") && !series.labels().containsKey("project"))
+        .filteredOn(series ->
+            series.labels().containsKey("pool") && !series.labels().containsKey("project"))
         .hasSizeGreaterThan(130)
         .isSubsetOf(empty.values().keySet());
     assertThat(empty.select("sluice_jobs_dropped_total", PROD).values())

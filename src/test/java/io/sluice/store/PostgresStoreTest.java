@@ -49,7 +49,8 @@ class PostgresStoreTest extends StoreTest {
             rows(
                 """
                 SELECT pg_terminate_backend(pid, 60000) FROM (SELECT pid FROM pg_stat_activity
-                  WHERE application_name = 'sluice-store' ORDER BY backend_start DESC LIMIT 1) AS reader"""))
+                  WHERE application_name = 'sluice-store' ORDER BY backend_start DESC LIMIT 1) AS reader\
+                """))
         .containsExactly("t");
 
     assertThat(store.findFinished(jobs)).containsOnlyKeys(jobs);

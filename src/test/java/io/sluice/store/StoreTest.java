@@ -282,11 +282,10 @@ abstract class StoreTest {
                 () -> commit(submitted(waiting("alpha/late", PROD))),
                 () -> store.prune(100 * DAY, 1000),
                 () -> store.startWith(new SlotSettings(1, 2, 3))))
-        .allSatisfy(
-            call ->
-                assertThatThrownBy(call)
-                    .isInstanceOf(StoreException.class)
-                    .hasMessageContaining("another instance has taken the lead"));
+        .allSatisfy(call ->
+            assertThatThrownBy(call)
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("another instance has taken the lead"));
     assertThat(unfinishedAfterReopening()).isEmpty();
     assertThat(store.findFinished(old)).containsOnlyKeys(old);
     assertThat(rows("SELECT count(*) FROM slot_changes")).containsExactly("0");

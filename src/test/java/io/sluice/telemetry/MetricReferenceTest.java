@@ -27,22 +27,20 @@ class MetricReferenceTest {
     String shared =
         String.join(", ", table.scope().labels()).replace("region, pool_type, pool", "P");
     return table.families().stream()
-        .map(
-            family -> {
-              Family.Header header = family.header();
-              String values =
-                  family.columns().stream()
-                      .map(column -> "`" + column.labelValue() + "`")
-                      .collect(Collectors.joining(", "));
-              return "| `%s` | %s | %s | %s |"
-                  .formatted(
-                      header.name(),
-                      Scope.labelValue(header.type()),
-                      header.label() == null ? shared : shared + ", " + header.label(),
-                      header.label() == null
-                          ? header.help()
-                          : "%s `%s` is one of %s."
-                              .formatted(header.help(), header.label(), values));
-            });
+        .map(family -> {
+          Family.Header header = family.header();
+          String values =
+              family.columns().stream()
+                  .map(column -> "`" + column.labelValue() + "`")
+                  .collect(Collectors.joining(", "));
+          return "| `%s` | %s | %s | %s |"
+              .formatted(
+                  header.name(),
+                  Scope.labelValue(header.type()),
+                  header.label() == null ? shared : shared + ", " + header.label(),
+                  header.label() == null
+                      ? header.help()
+                      : "%s `%s` is one of %s.".formatted(header.help(), header.label(), values));
+        });
   }
 }

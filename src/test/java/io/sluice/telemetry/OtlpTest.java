@@ -243,13 +243,12 @@ class OtlpTest {
 
     Logger.getLogger("").addHandler(handler);
     try {
-      exportUntil(
-          () -> {
-            if (collector.requests.get() > 10) {
-              collector.status = CompletableFuture.completedFuture(200);
-            }
-            return !collector.exports.isEmpty();
-          });
+      exportUntil(() -> {
+        if (collector.requests.get() > 10) {
+          collector.status = CompletableFuture.completedFuture(200);
+        }
+        return !collector.exports.isEmpty();
+      });
     } finally {
       Logger.getLogger("").removeHandler(handler);
     }

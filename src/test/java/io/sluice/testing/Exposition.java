@@ -44,12 +44,11 @@ public record Exposition(Map<Series, Double> values, Map<String, String> types) 
   /** The series of that name that have those labels, each written {@code name=value}. */
   public Map<Series, Double> select(String name, String... labels) {
     Map<Series, Double> selected = new LinkedHashMap<>();
-    values.forEach(
-        (series, value) -> {
-          if (series.name.equals(name) && Stream.of(labels).allMatch(label -> has(series, label))) {
-            selected.put(series, value);
-          }
-        });
+    values.forEach((series, value) -> {
+      if (series.name.equals(name) && Stream.of(labels).allMatch(label -> has(series, label))) {
+        selected.put(series, value);
+      }
+    });
     return selected;
   }
 

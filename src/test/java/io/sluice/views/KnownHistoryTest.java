@@ -84,9 +84,8 @@ class KnownHistoryTest {
   Stream<DynamicTest> eachQueryGivesItsAnswer() {
     return Stream.of("samples.txt", "jobs.txt", "constructs.txt", "scripts.txt")
         .flatMap(KnownHistoryTest::cases)
-        .map(
-            text ->
-                DynamicTest.dynamicTest(text.lines().findFirst().orElseThrow(), () -> check(text)));
+        .map(text ->
+            DynamicTest.dynamicTest(text.lines().findFirst().orElseThrow(), () -> check(text)));
   }
 
   @ParameterizedTest

@@ -119,16 +119,11 @@ class RewritesTest {
     // The first shape meets every filter, and each other shape a different few.
     return IntStream.range(0, SHAPES.size())
         .boxed()
-        .flatMap(
-            shape ->
-                IntStream.range(0, FILTERS.size())
-                    .filter(
-                        filter ->
-                            shape == 0
-                                || filter == 1
-                                || filter == shape + 1
-                                || filter == 16 - shape)
-                    .mapToObj(filter -> fill(SHAPES.get(shape), FILTERS.get(filter))));
+        .flatMap(shape ->
+            IntStream.range(0, FILTERS.size())
+                .filter(filter ->
+                    shape == 0 || filter == 1 || filter == shape + 1 || filter == 16 - shape)
+                .mapToObj(filter -> fill(SHAPES.get(shape), FILTERS.get(filter))));
   }
 
   @ParameterizedTest

@@ -214,11 +214,8 @@ class JobCountingTest {
 
     Exposition scrape = rig.scrape();
     assertThat(scrape.sum("sluice_watch_errors_total")).isPositive();
-    jobs.totals.forEach(
-        (metric, total) ->
-            assertThat(Math.round(scrape.sum("sluice_" + metric) * 1000))
-                .as(metric)
-                .isEqualTo(total));
+    jobs.totals.forEach((metric, total) ->
+        assertThat(Math.round(scrape.sum("sluice_" + metric) * 1000)).as(metric).isEqualTo(total));
     assertThat(scrape.sum("sluice_running_jobs") + scrape.sum("sluice_pending_jobs")).isZero();
   }
 }

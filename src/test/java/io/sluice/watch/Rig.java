@@ -86,11 +86,9 @@ final class Rig implements Transport, AutoCloseable {
   List<Long> polls(String project) {
     return sent.stream()
         .filter(call -> call.asked.listsJobs() && call.asked.project().equals(project))
-        .filter(
-            call ->
-                Collections.disjoint(
-                    call.asked.query().keySet(),
-                    Set.of("maxCreationTime", "parentJobId", "pageToken")))
+        .filter(call ->
+            Collections.disjoint(
+                call.asked.query().keySet(), Set.of("maxCreationTime", "parentJobId", "pageToken")))
         .map(Sent::at)
         .toList();
   }

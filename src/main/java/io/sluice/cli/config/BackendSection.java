@@ -50,18 +50,15 @@ final class BackendSection {
     Value limit =
         backend
             .find("max_concurrency")
-            .orElseThrow(
-                () ->
-                    backend
-                        .get("max_concurrency")
-                        .fault(
-                            "It is missing: say how many queries the database may run at once."));
+            .orElseThrow(() ->
+                backend
+                    .get("max_concurrency")
+                    .fault("It is missing: say how many queries the database may run at once."));
     int most = limit.asInt();
     Function<Value, BackendSettings> withConnections =
         value ->
-            value.blame(
-                () ->
-                    new BackendSettings.Jdbc(url, user, password, driverPath, most, value.asInt()));
+            value.blame(() ->
+                new BackendSettings.Jdbc(url, user, password, driverPath, most, value.asInt()));
     // The limit alone first, so that its own fault is not laid on the connections.
     BackendSettings onePerJob = withConnections.apply(limit);
     return backend.find("connections").map(withConnections).orElse(onePerJob);

@@ -99,14 +99,11 @@ final class DeclarationSections {
           resourceValue.blame(() -> new TimeoutOption(resource, location, priority));
       section
           .find(TIMEOUT_KEYS.get(priority))
-          .ifPresent(
-              millis -> {
-                options.claim(
-                    option,
-                    millis,
-                    "This timeout of %s in %s".formatted(resource.path(), location));
-                timeouts.put(option, millis.blame(() -> new QueueTimeout(millis.asInt())));
-              });
+          .ifPresent(millis -> {
+            options.claim(
+                option, millis, "This timeout of %s in %s".formatted(resource.path(), location));
+            timeouts.put(option, millis.blame(() -> new QueueTimeout(millis.asInt())));
+          });
     }
     if (timeouts.isEmpty()) {
       throw item.fault("It sets nothing: add interactive_ms, batch_ms or both.");

@@ -21,26 +21,24 @@ final class EngineSections {
     EngineSettings slots =
         root.get("capacity")
             .section("on_demand_slots", "committed_slots", "min_slots_per_job")
-            .build(
-                capacity ->
-                    new EngineSettings(
-                        capacity.integer("on_demand_slots", DEFAULTS.onDemandSlots()),
-                        capacity.integer("committed_slots", DEFAULTS.committedSlots()),
-                        capacity.integer("min_slots_per_job", DEFAULTS.slotsPerJob()),
-                        DEFAULTS.queueLimits(),
-                        hierarchy));
+            .build(capacity ->
+                new EngineSettings(
+                    capacity.integer("on_demand_slots", DEFAULTS.onDemandSlots()),
+                    capacity.integer("committed_slots", DEFAULTS.committedSlots()),
+                    capacity.integer("min_slots_per_job", DEFAULTS.slotsPerJob()),
+                    DEFAULTS.queueLimits(),
+                    hierarchy));
     return root.get("queue_limits")
         .section("interactive", "batch")
-        .build(
-            limits ->
-                new EngineSettings(
-                    slots.onDemandSlots(),
-                    slots.committedSlots(),
-                    slots.slotsPerJob(),
-                    new PerPriority<>(
-                        limits.integer("interactive", DEFAULTS.queueLimits().interactive()),
-                        limits.integer("batch", DEFAULTS.queueLimits().batch())),
-                    hierarchy));
+        .build(limits ->
+            new EngineSettings(
+                slots.onDemandSlots(),
+                slots.committedSlots(),
+                slots.slotsPerJob(),
+                new PerPriority<>(
+                    limits.integer("interactive", DEFAULTS.queueLimits().interactive()),
+                    limits.integer("batch", DEFAULTS.queueLimits().batch())),
+                hierarchy));
   }
 
   private static Hierarchy hierarchy(Section section) {

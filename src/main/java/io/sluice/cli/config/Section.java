@@ -63,11 +63,10 @@ final class Section {
       return builder.apply(this);
     } catch (Refusal refusal) {
       Map<String, Value> soFar = new HashMap<>();
-      values.forEach(
-          (key, value) -> {
-            soFar.put(key, value);
-            value.blame(() -> builder.apply(new Section(whole, soFar)));
-          });
+      values.forEach((key, value) -> {
+        soFar.put(key, value);
+        value.blame(() -> builder.apply(new Section(whole, soFar)));
+      });
       throw whole.fault(refusal.getMessage());
     }
   }

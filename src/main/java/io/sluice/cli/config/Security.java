@@ -19,12 +19,11 @@ public record Security(
             .section("max_connections", "client_timeout", "idle_timeout")
             .build(Security::limits);
     return root.find("auth")
-        .map(
-            value -> {
-              Section auth = value.section("tokens", "oidc", "roles", "bindings");
-              return new Security(
-                  TokenSections.read(value, auth), RoleSections.read(auth, hierarchy), tls, limits);
-            })
+        .map(value -> {
+          Section auth = value.section("tokens", "oidc", "roles", "bindings");
+          return new Security(
+              TokenSections.read(value, auth), RoleSections.read(auth, hierarchy), tls, limits);
+        })
         .orElseGet(() -> new Security(null, Access.OPEN, tls, limits));
   }
 

@@ -98,10 +98,8 @@ record Source(Path file, Map<String, String> environment) {
   String expand(String text) {
     return VARIABLE
         .matcher(text)
-        .replaceAll(
-            use ->
-                Matcher.quoteReplacement(
-                    use.group().equals("$${") ? "${" : variable(use.group(1))));
+        .replaceAll(use ->
+            Matcher.quoteReplacement(use.group().equals("$${") ? "${" : variable(use.group(1))));
   }
 
   private String variable(@Nullable String name) {

@@ -20,16 +20,13 @@ final class StoreSections {
     }
     Section section = store.section("url", "user", "password", "leader_timeout");
     String url = postgres(section.require("url")).url();
-    return section.build(
-        keys ->
-            new PostgresSettings(
-                url,
-                keys.find("user").map(user -> user.as(text -> text)).orElse(null),
-                keys.find("password").map(password -> password.as(text -> text)).orElse(null),
-                keys.parsed(
-                    "leader_timeout",
-                    Quantities::duration,
-                    PostgresSettings.DEFAULT_LEADER_TIMEOUT)));
+    return section.build(keys ->
+        new PostgresSettings(
+            url,
+            keys.find("user").map(user -> user.as(text -> text)).orElse(null),
+            keys.find("password").map(password -> password.as(text -> text)).orElse(null),
+            keys.parsed(
+                "leader_timeout", Quantities::duration, PostgresSettings.DEFAULT_LEADER_TIMEOUT)));
   }
 
   static StoreSettings limits(Section root) {

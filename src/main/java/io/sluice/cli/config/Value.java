@@ -72,28 +72,25 @@ record Value(Source source, String key, int line, @Nullable Node node) {
 
   /** Always decimal, although YAML 1.1 would read 010 as eight. */
   int asInt() {
-    return as(
-        text -> {
-          Checks.matches("number", text, WHOLE_NUMBER, "it must be a whole number, such as 1000");
-          try {
-            return Integer.parseInt(text.replace("_", ""));
-          } catch (NumberFormatException e) {
-            throw Refusal.invalid(
-                "Invalid number %s: it is too large.".formatted(Refusal.quote(text)));
-          }
-        });
+    return as(text -> {
+      Checks.matches("number", text, WHOLE_NUMBER, "it must be a whole number, such as 1000");
+      try {
+        return Integer.parseInt(text.replace("_", ""));
+      } catch (NumberFormatException e) {
+        throw Refusal.invalid("Invalid number %s: it is too large.".formatted(Refusal.quote(text)));
+      }
+    });
   }
 
   boolean asBoolean() {
-    return as(
-        text ->
-            switch (text.toLowerCase(Locale.ROOT)) {
-              case "true", "yes", "on" -> true;
-              case "false", "no", "off" -> false;
-              default ->
-                  throw Refusal.invalid(
-                      "Invalid value %s: it must be true or false.".formatted(Refusal.quote(text)));
-            });
+    return as(text ->
+        switch (text.toLowerCase(Locale.ROOT)) {
+          case "true", "yes", "on" -> true;
+          case "false", "no", "off" -> false;
+          default ->
+              throw Refusal.invalid(
+                  "Invalid value %s: it must be true or false.".formatted(Refusal.quote(text)));
+        });
   }
 
   Path asPath() {

@@ -51,15 +51,14 @@ final class IssuerKeys {
     }
     return fetching
         .timeout(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS)
-        .transform(
-            ended ->
-                keys.equals(KeySet.NONE)
-                    ? Future.failedFuture(
-                        new Refusal(
-                            Refusal.Kind.UNAVAILABLE,
-                            "The token cannot be checked, because its issuer's keys cannot be"
-                                + " fetched: see the service's log."))
-                    : Future.succeededFuture(keys));
+        .transform(ended ->
+            keys.equals(KeySet.NONE)
+                ? Future.failedFuture(
+                    new Refusal(
+                        Refusal.Kind.UNAVAILABLE,
+                        "The token cannot be checked, because its issuer's keys cannot be"
+                            + " fetched: see the service's log."))
+                : Future.succeededFuture(keys));
   }
 
   // Either way, so that a clock that is set back delays nothing.
@@ -73,12 +72,11 @@ final class IssuerKeys {
       fetching =
           fetcher
               .executeBlocking(() -> keys = issuer.fetchKeys(), false)
-              .onFailure(
-                  cause ->
-                      LOG.log(
-                          System.Logger.Level.WARNING,
-                          "Cannot fetch the keys of " + issuer.settings().issuer(),
-                          cause));
+              .onFailure(cause ->
+                  LOG.log(
+                      System.Logger.Level.WARNING,
+                      "Cannot fetch the keys of " + issuer.settings().issuer(),
+                      cause));
     }
   }
 }

@@ -40,17 +40,15 @@ final class Oidc {
         seen != null && seen.by.equals(current)
             ? Future.succeededFuture(seen)
             : verify(token, current)
-                .recover(
-                    failure ->
-                        failure instanceof KeySet.UnknownKey
-                            ? keys.refetched().compose(fresh -> verify(token, fresh))
-                            : Future.failedFuture(failure))
+                .recover(failure ->
+                    failure instanceof KeySet.UnknownKey
+                        ? keys.refetched().compose(fresh -> verify(token, fresh))
+                        : Future.failedFuture(failure))
                 .andThen(result -> remember(hash, result.result()));
-    return verified.transform(
-        result ->
-            result.succeeded()
-                ? Future.succeededFuture(result.result().identity.at(clock.instant()))
-                : Future.failedFuture(explain(result.cause())));
+    return verified.transform(result ->
+        result.succeeded()
+            ? Future.succeededFuture(result.result().identity.at(clock.instant()))
+            : Future.failedFuture(explain(result.cause())));
   }
 
   private Future<Verified> verify(String token, KeySet with) {

@@ -118,11 +118,10 @@ public final class Discovery {
         Stream.of(BIGQUERY, RESERVATION)
             .filter(each -> each.version().equals(version))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    Refusal.notFound(
-                        "API version %s. Jobs are in v2, and reservations in v1."
-                            .formatted(Refusal.quote(version))));
+            .orElseThrow(() ->
+                Refusal.notFound(
+                    "API version %s. Jobs are in v2, and reservations in v1."
+                        .formatted(Refusal.quote(version))));
     return Answer.now(Reply.json(document::write));
   }
 }

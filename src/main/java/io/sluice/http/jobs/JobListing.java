@@ -46,16 +46,14 @@ record JobListing(JobFilter filter, boolean full) {
   }
 
   Reply reply(JobPage page) {
-    return Reply.json(
-        out -> {
-          out.text("kind", "bigquery#jobList");
-          out.objects(
-              "jobs", page.jobs(), (entry, job) -> JobResource.writeListed(entry, job, full));
-          JobFilter.Cursor next = page.next();
-          if (next != null) {
-            out.text("nextPageToken", Paging.tokenAfter(next.createdAt(), next.sequence()));
-          }
-        });
+    return Reply.json(out -> {
+      out.text("kind", "bigquery#jobList");
+      out.objects("jobs", page.jobs(), (entry, job) -> JobResource.writeListed(entry, job, full));
+      JobFilter.Cursor next = page.next();
+      if (next != null) {
+        out.text("nextPageToken", Paging.tokenAfter(next.createdAt(), next.sequence()));
+      }
+    });
   }
 
   private static JobFilter.Cursor cursorIn(String token) {

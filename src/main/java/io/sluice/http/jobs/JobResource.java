@@ -124,11 +124,8 @@ final class JobResource {
   /** Why the job failed, with a reason that makes no client try again. */
   static Optional<JobError> error(JobRecord record) {
     return Optional.ofNullable(record.status().error())
-        .map(
-            error ->
-                RETRIED.matcher(error.reason()).matches()
-                    ? JobError.reported(error.message())
-                    : error);
+        .map(error ->
+            RETRIED.matcher(error.reason()).matches() ? JobError.reported(error.message()) : error);
   }
 
   static QueryDetails query(JobRecord record) {
@@ -175,11 +172,10 @@ final class JobResource {
   private static void writeStatus(JsonWriter out, JobRecord record) {
     out.text("state", record.status().state().name());
     error(record)
-        .ifPresent(
-            error -> {
-              out.object("errorResult", inner -> writeError(inner, error));
-              out.objects("errors", List.of(error), JobResource::writeError);
-            });
+        .ifPresent(error -> {
+          out.object("errorResult", inner -> writeError(inner, error));
+          out.objects("errors", List.of(error), JobResource::writeError);
+        });
   }
 
   private static void writeError(JsonWriter out, JobError error) {

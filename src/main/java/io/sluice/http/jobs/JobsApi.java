@@ -103,11 +103,10 @@ public final class JobsApi {
     return Answer.large(
         cancelled,
         record ->
-            Reply.json(
-                out -> {
-                  out.text("kind", "bigquery#jobCancelResponse");
-                  out.object("job", inner -> JobResource.write(inner, record));
-                }));
+            Reply.json(out -> {
+              out.text("kind", "bigquery#jobCancelResponse");
+              out.object("job", inner -> JobResource.write(inner, record));
+            }));
   }
 
   private Answer<?> list(Request request) {

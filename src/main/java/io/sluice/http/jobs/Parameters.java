@@ -36,11 +36,8 @@ final class Parameters {
             .text("parameterMode")
             .filter(name -> !name.isEmpty())
             .map(name -> Checks.oneOf("parameterMode", name, Mode.class))
-            .orElseGet(
-                () ->
-                    sent.stream().anyMatch(each -> each.isSet("name"))
-                        ? Mode.NAMED
-                        : Mode.POSITIONAL);
+            .orElseGet(() ->
+                sent.stream().anyMatch(each -> each.isSet("name")) ? Mode.NAMED : Mode.POSITIONAL);
     Set<String> names = new HashSet<>();
     List<QueryParameter> parameters = new ArrayList<>(sent.size());
     for (Fields parameter : sent) {

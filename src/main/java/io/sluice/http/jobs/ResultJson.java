@@ -14,41 +14,37 @@ final class ResultJson {
 
   static Reply query(ResultReader.Result result, TimestampFormat timestamps) {
     JobStatus status = result.job().status();
-    return Reply.json(
-        out -> {
-          out.text("kind", "bigquery#queryResponse");
-          out.text("location", status.job().request().location().name());
-          out.text("statementType", JobResource.query(result.job()).statementType());
-          JobResource.writeTimes(out, status);
-          writeResult(out, result, timestamps);
-        });
+    return Reply.json(out -> {
+      out.text("kind", "bigquery#queryResponse");
+      out.text("location", status.job().request().location().name());
+      out.text("statementType", JobResource.query(result.job()).statementType());
+      JobResource.writeTimes(out, status);
+      writeResult(out, result, timestamps);
+    });
   }
 
   static Reply queryResults(ResultReader.Result result, TimestampFormat timestamps) {
-    return Reply.json(
-        out -> {
-          out.text("kind", "bigquery#getQueryResultsResponse");
-          writeResult(out, result, timestamps);
-        });
+    return Reply.json(out -> {
+      out.text("kind", "bigquery#getQueryResultsResponse");
+      writeResult(out, result, timestamps);
+    });
   }
 
   static Reply tableData(ResultPage page, TimestampFormat timestamps) {
-    return Reply.json(
-        out -> {
-          out.text("kind", "bigquery#tableDataList");
-          writePage(out, page, timestamps);
-        });
+    return Reply.json(out -> {
+      out.text("kind", "bigquery#tableDataList");
+      writePage(out, page, timestamps);
+    });
   }
 
   static Reply dryRun(ProjectId project, Queries.DryRun plan) {
-    return Reply.json(
-        out -> {
-          out.text("kind", "bigquery#queryResponse");
-          JobResource.writeReference(out, project, plan.location(), null);
-          out.text("statementType", plan.statementType());
-          out.flag("jobComplete", true);
-          RowJson.writeSchema(out, plan.schema());
-        });
+    return Reply.json(out -> {
+      out.text("kind", "bigquery#queryResponse");
+      JobResource.writeReference(out, project, plan.location(), null);
+      out.text("statementType", plan.statementType());
+      out.flag("jobComplete", true);
+      RowJson.writeSchema(out, plan.schema());
+    });
   }
 
   private static void writeResult(

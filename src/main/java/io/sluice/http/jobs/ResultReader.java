@@ -38,11 +38,10 @@ final class ResultReader {
     CompletableFuture<JobRecord> waited =
         queries
             .submit(by, submission)
-            .thenCompose(
-                job ->
-                    job.status().state() == JobState.DONE || options.waitMs() == 0
-                        ? completedFuture(job)
-                        : poll(by, job.status().job().key(), options, result));
+            .thenCompose(job ->
+                job.status().state() == JobState.DONE || options.waitMs() == 0
+                    ? completedFuture(job)
+                    : poll(by, job.status().job().key(), options, result));
     return settle(result, waited.thenCompose(job -> resultOf(by, job, options)));
   }
 
@@ -55,13 +54,12 @@ final class ResultReader {
   CompletableFuture<ResultPage> readTable(Principal by, TableId table, ResultOptions options) {
     return queries
         .job(by, ResultTable.jobOf(table), 0)
-        .thenCompose(
-            job -> {
-              if (ResultTable.of(job).isEmpty()) {
-                throw ResultTable.notFound(table);
-              }
-              return queries.rows(by, job, options.firstRow(), options.maxRows());
-            });
+        .thenCompose(job -> {
+          if (ResultTable.of(job).isEmpty()) {
+            throw ResultTable.notFound(table);
+          }
+          return queries.rows(by, job, options.firstRow(), options.maxRows());
+        });
   }
 
   private CompletableFuture<Result> resultOf(Principal by, JobRecord job, ResultOptions options) {
@@ -90,14 +88,13 @@ final class ResultReader {
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are passed on.
   private static <T> CompletableFuture<T> settle(
       CompletableFuture<T> result, CompletableFuture<T> work) {
-    work.whenComplete(
-        (value, failure) -> {
-          if (failure == null) {
-            result.complete(value);
-          } else {
-            result.completeExceptionally(failure);
-          }
-        });
+    work.whenComplete((value, failure) -> {
+      if (failure == null) {
+        result.complete(value);
+      } else {
+        result.completeExceptionally(failure);
+      }
+    });
     return result;
   }
 }

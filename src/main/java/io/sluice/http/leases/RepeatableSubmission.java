@@ -21,11 +21,10 @@ record RepeatableSubmission(Admission admission, Principal by, Command.Submit su
       return first;
     }
     CompletableFuture<JobView> answer =
-        first.exceptionallyCompose(
-            failure ->
-                is(Refusal.Kind.DUPLICATE, failure)
-                    ? renewOr(failure)
-                    : CompletableFuture.failedFuture(failure));
+        first.exceptionallyCompose(failure ->
+            is(Refusal.Kind.DUPLICATE, failure)
+                ? renewOr(failure)
+                : CompletableFuture.failedFuture(failure));
     answer.whenComplete((lease, failure) -> first.cancel(false));
     return answer;
   }
@@ -36,14 +35,12 @@ record RepeatableSubmission(Admission admission, Principal by, Command.Submit su
         .job(by, key)
         .thenCompose(job -> admission.withDetails(job.status()))
         .thenApply(this::isRepeatOf)
-        .exceptionallyCompose(
-            failure ->
-                is(Refusal.Kind.ACCESS_DENIED, failure)
-                    ? CompletableFuture.completedFuture(false)
-                    : CompletableFuture.failedFuture(failure))
-        .thenCompose(
-            repeat ->
-                repeat ? admission.renew(by, key, 0) : CompletableFuture.failedFuture(duplicate));
+        .exceptionallyCompose(failure ->
+            is(Refusal.Kind.ACCESS_DENIED, failure)
+                ? CompletableFuture.completedFuture(false)
+                : CompletableFuture.failedFuture(failure))
+        .thenCompose(repeat ->
+            repeat ? admission.renew(by, key, 0) : CompletableFuture.failedFuture(duplicate));
   }
 
   private boolean isRepeatOf(JobRecord earlier) {

@@ -70,10 +70,9 @@ record UpdateMask(List<String> paths) {
     return Stream.concat(SETTINGS.stream(), READ_ONLY.stream())
         .filter(name -> Spelling.same(path, name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.invalid(
-                    "Invalid updateMask path %s: the paths are %s."
-                        .formatted(Refusal.quote(path), String.join(", ", SETTINGS))));
+        .orElseThrow(() ->
+            Refusal.invalid(
+                "Invalid updateMask path %s: the paths are %s."
+                    .formatted(Refusal.quote(path), String.join(", ", SETTINGS))));
   }
 }

@@ -80,27 +80,25 @@ public final class Fields {
   /** A number, or a string of digits, which is how Google's APIs write 64 bits. */
   public Optional<Long> integer(String name) {
     return find(name)
-        .map(
-            value -> {
-              if (value.isTextual()) {
-                return Scalars.integer(prefix + name, value.textValue());
-              }
-              if (!value.canConvertToExactIntegral() || !value.canConvertToLong()) {
-                throw mustBe(name, value, Scalars.INTEGER);
-              }
-              return value.longValue();
-            });
+        .map(value -> {
+          if (value.isTextual()) {
+            return Scalars.integer(prefix + name, value.textValue());
+          }
+          if (!value.canConvertToExactIntegral() || !value.canConvertToLong()) {
+            throw mustBe(name, value, Scalars.INTEGER);
+          }
+          return value.longValue();
+        });
   }
 
   public Optional<Boolean> flag(String name) {
     return find(name)
-        .map(
-            value -> {
-              if (!value.isBoolean() && !value.isTextual()) {
-                throw mustBe(name, value, Scalars.FLAG);
-              }
-              return Scalars.flag(prefix + name, value.asText());
-            });
+        .map(value -> {
+          if (!value.isBoolean() && !value.isTextual()) {
+            throw mustBe(name, value, Scalars.FLAG);
+          }
+          return Scalars.flag(prefix + name, value.asText());
+        });
   }
 
   public Optional<Fields> object(String name) {
@@ -138,16 +136,15 @@ public final class Fields {
       String name, Class<E> type, ToIntFunction<E> number) {
     return find(name)
         .filter(value -> !(value.isTextual() || value.isInt()) || !isZero(value))
-        .map(
-            value -> {
-              if (value.isTextual()) {
-                return Checks.oneOf(prefix + name, value.textValue(), type);
-              }
-              return Stream.of(type.getEnumConstants())
-                  .filter(each -> value.isInt() && number.applyAsInt(each) == value.intValue())
-                  .findFirst()
-                  .orElseThrow(() -> mustBe(name, value, "one of " + EnumSet.allOf(type)));
-            });
+        .map(value -> {
+          if (value.isTextual()) {
+            return Checks.oneOf(prefix + name, value.textValue(), type);
+          }
+          return Stream.of(type.getEnumConstants())
+              .filter(each -> value.isInt() && number.applyAsInt(each) == value.intValue())
+              .findFirst()
+              .orElseThrow(() -> mustBe(name, value, "one of " + EnumSet.allOf(type)));
+        });
   }
 
   /** Whether a field holds more than the zero value, which clients send for "not set". */

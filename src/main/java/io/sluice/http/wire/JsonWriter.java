@@ -25,13 +25,12 @@ public final class JsonWriter {
 
   static byte[] document(Consumer<JsonWriter> fields) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
-    write(
-        () -> {
-          try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
-            new JsonWriter(out).enclose(fields);
-            out.writeRaw('\n');
-          }
-        });
+    write(() -> {
+      try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
+        new JsonWriter(out).enclose(fields);
+        out.writeRaw('\n');
+      }
+    });
     return bytes.toByteArray();
   }
 
@@ -66,30 +65,27 @@ public final class JsonWriter {
   }
 
   public void object(String name, Consumer<JsonWriter> fields) {
-    write(
-        () -> {
-          out.writeFieldName(name);
-          enclose(fields);
-        });
+    write(() -> {
+      out.writeFieldName(name);
+      enclose(fields);
+    });
   }
 
   public <T> void objects(String name, List<T> items, BiConsumer<JsonWriter, T> fields) {
-    write(
-        () -> {
-          out.writeArrayFieldStart(name);
-          for (T item : items) {
-            enclose(inner -> fields.accept(inner, item));
-          }
-          out.writeEndArray();
-        });
+    write(() -> {
+      out.writeArrayFieldStart(name);
+      for (T item : items) {
+        enclose(inner -> fields.accept(inner, item));
+      }
+      out.writeEndArray();
+    });
   }
 
   public void texts(String name, List<String> values) {
-    write(
-        () -> {
-          out.writeFieldName(name);
-          out.writeArray(values.toArray(String[]::new), 0, values.size());
-        });
+    write(() -> {
+      out.writeFieldName(name);
+      out.writeArray(values.toArray(String[]::new), 0, values.size());
+    });
   }
 
   private void enclose(Consumer<JsonWriter> fields) throws IOException {

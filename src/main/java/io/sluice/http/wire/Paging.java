@@ -77,13 +77,12 @@ public record Paging(int size, String after) {
    */
   public <T> Reply reply(
       String name, List<T> remaining, Function<T, String> key, BiConsumer<JsonWriter, T> fields) {
-    return Reply.json(
-        out -> {
-          out.objects(name, remaining.subList(0, Math.min(size, remaining.size())), fields);
-          if (remaining.size() > size) {
-            out.text("nextPageToken", tokenAfter(key.apply(remaining.get(size - 1))));
-          }
-        });
+    return Reply.json(out -> {
+      out.objects(name, remaining.subList(0, Math.min(size, remaining.size())), fields);
+      if (remaining.size() > size) {
+        out.text("nextPageToken", tokenAfter(key.apply(remaining.get(size - 1))));
+      }
+    });
   }
 
   private static String keyIn(String token) {

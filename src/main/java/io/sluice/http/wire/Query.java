@@ -42,12 +42,11 @@ public final class Query {
   /** Every value of a parameter that may be repeated. */
   public List<String> all(String name) {
     List<String> values = new ArrayList<>(1);
-    parameters.forEach(
-        (sentName, sentValues) -> {
-          if (Spelling.same(sentName, name)) {
-            values.addAll(sentValues);
-          }
-        });
+    parameters.forEach((sentName, sentValues) -> {
+      if (Spelling.same(sentName, name)) {
+        values.addAll(sentValues);
+      }
+    });
     values.removeIf(String::isEmpty);
     return values;
   }

@@ -59,12 +59,11 @@ public final class Mistake extends RuntimeException {
     message
         .codePoints()
         .limit(LONGEST_MESSAGE)
-        .forEach(
-            c ->
-                shown.appendCodePoint(
-                    Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE
-                        ? ' '
-                        : c));
+        .forEach(c ->
+            shown.appendCodePoint(
+                Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE
+                    ? ' '
+                    : c));
     if (offset != NOWHERE) {
       shown.append(" at ").append(Position.START.advance(text, 0, offset));
     }

@@ -34,12 +34,9 @@ final class TimePattern {
       if (TimeFormats.isText(piece)) {
         TimeFormats.text(piece)
             .codePoints()
-            .forEach(
-                c ->
-                    regexp.append(
-                        Character.isWhitespace(c)
-                            ? "\\s*"
-                            : "\\x{" + Integer.toHexString(c) + "}"));
+            .forEach(c ->
+                regexp.append(
+                    Character.isWhitespace(c) ? "\\s*" : "\\x{" + Integer.toHexString(c) + "}"));
       } else {
         element(piece);
       }

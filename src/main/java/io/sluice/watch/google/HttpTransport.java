@@ -62,12 +62,11 @@ public final class HttpTransport implements Transport {
     CompletableFuture.supplyAsync(() -> request(call), workers)
         .thenCompose(this::exchange)
         .thenApplyAsync(response -> read(call, response), workers)
-        .whenComplete(
-            (page, thrown) ->
-                sender.execute(
-                    thrown == null
-                        ? () -> answered.accept(page)
-                        : () -> failed.accept(failure(thrown))));
+        .whenComplete((page, thrown) ->
+            sender.execute(
+                thrown == null
+                    ? () -> answered.accept(page)
+                    : () -> failed.accept(failure(thrown))));
   }
 
   private HttpRequest request(Call<?> call) {

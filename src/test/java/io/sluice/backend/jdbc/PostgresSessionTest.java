@@ -122,13 +122,15 @@ class PostgresSessionTest {
           SET work_mem = '77MB'; CREATE TEMP TABLE scratch (); PERFORM pg_advisory_lock(1);
           LISTEN news; EXECUTE 'PREPARE p AS SELECT 1'; EXECUTE 'DECLARE c CURSOR WITH HOLD FOR SELECT 1';
           SET application_name = 'other'; SET ROLE pg_read_all_data; RETURN pg_backend_pid();
-        END $$""");
+        END $$\
+        """);
     String state =
         """
         SELECT current_user, current_setting('work_mem'), current_setting('application_name'),
           to_regclass('scratch'), ARRAY(SELECT pg_listening_channels()),
           ARRAY(SELECT name FROM pg_prepared_statements), ARRAY(SELECT name FROM pg_cursors WHERE is_holdable),
-          ARRAY(SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid())""";
+          ARRAY(SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid())\
+        """;
     List<String> clean = List.of("sluice,4MB,sluice,<null>,[],[],[],[]");
 
     List<String> session = bench.rows("INSERT INTO t SELECT litter() RETURNING a");

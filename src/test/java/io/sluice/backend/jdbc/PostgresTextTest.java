@@ -39,7 +39,8 @@ class PostgresTextTest {
     String sql =
         """
         SELECT current_query(), $x$it's {fn now()} ?? @a$x$, E'a\\'b?', 5 # 1, '{"a":1}'::jsonb ? 'a',\r
-          '{"a":1}'::jsonb ?| '{a}', 1 ?? 2, @ -3 /* {d '2020-01-01'} /* ? */ */ -- ?""";
+          '{"a":1}'::jsonb ?| '{a}', 1 ?? 2, @ -3 /* {d '2020-01-01'} /* ? */ */ -- ?\
+        """;
 
     assertThat(bench.rows(sql))
         .containsExactly(sql + ",it's {fn now()} ?? @a,a'b?,4,true,true,3,3");
@@ -179,12 +180,11 @@ class PostgresTextTest {
             "'[0:1]={1,2}'::int[]");
 
     assertThat(values)
-        .allSatisfy(
-            value -> {
-              JobError error = bench.errorOf("SELECT 1, " + value + " AS odd");
-              assertThat(error.reason()).isEqualTo("invalidQuery");
-              assertThat(error.message()).contains("odd");
-            });
+        .allSatisfy(value -> {
+          JobError error = bench.errorOf("SELECT 1, " + value + " AS odd");
+          assertThat(error.reason()).isEqualTo("invalidQuery");
+          assertThat(error.message()).contains("odd");
+        });
   }
 
   @Test

@@ -52,7 +52,8 @@ class PostgresTroubleTest {
             RAISE 'out of memory' USING ERRCODE = 'out_of_memory';
           END IF;
           RETURN 1;
-        END $$"""
+        END $$\
+        """
             .formatted(postgres.sessions("wait_event = 'PgSleep'")));
     Workbench bench = postgres.open();
     Started neighbour = bench.submit("SELECT pg_sleep(600)");
@@ -61,11 +62,8 @@ class PostgresTroubleTest {
     Started read = bench.submit("SELECT greedy()");
     await()
         .atMost(Child.PATIENCE)
-        .until(
-            () ->
-                !postgres
-                    .column("SELECT pid " + postgres.sessions("query = 'DISCARD ALL'"))
-                    .isEmpty());
+        .until(() ->
+            !postgres.column("SELECT pid " + postgres.sessions("query = 'DISCARD ALL'")).isEmpty());
     neighbour.execution().cancel();
     assertThat(read.end()).isEmpty();
     assertThat(bench.limits).containsExactly(8, 1);

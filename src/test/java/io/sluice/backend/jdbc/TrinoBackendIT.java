@@ -159,7 +159,8 @@ class TrinoBackendIT {
     byte[] queued =
         """
         {"id": "q", "infoUri": "http:%1$s", "nextUri": "http:%1$s/next", "stats": {"state": "QUEUED",
-          "progressPercentage": null, "runningPercentage": null}}"""
+          "progressPercentage": null, "runningPercentage": null}}\
+        """
             .formatted(address)
             .getBytes(StandardCharsets.UTF_8);
     Set<String> asked = ConcurrentHashMap.newKeySet();

@@ -222,10 +222,9 @@ class OidcTest {
 
   /** The principal's name, or the message of the refusal. */
   private String identify(String token) {
-    return Future.<Principal>future(
-            outcome ->
-                loop.runOnContext(
-                    onLoop -> authenticator().identify("bearer " + token).onComplete(outcome)))
+    return Future.<Principal>future(outcome ->
+            loop.runOnContext(
+                onLoop -> authenticator().identify("bearer " + token).onComplete(outcome)))
         .map(Principal::name)
         .otherwise(Throwable::getMessage)
         .await();

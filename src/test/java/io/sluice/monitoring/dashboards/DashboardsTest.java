@@ -61,11 +61,10 @@ class DashboardsTest {
     assertThat(panels).extracting(panel -> panel.get("title").asText()).doesNotHaveDuplicates();
     assertThat(panels)
         .isNotEmpty()
-        .allSatisfy(
-            panel -> {
-              assertThat(panel.path("description").asText()).endsWith(".");
-              assertThat(panel.at("/fieldConfig/defaults/unit").asText()).isNotEmpty();
-            });
+        .allSatisfy(panel -> {
+          assertThat(panel.path("description").asText()).endsWith(".");
+          assertThat(panel.at("/fieldConfig/defaults/unit").asText()).isNotEmpty();
+        });
   }
 
   @ParameterizedTest
@@ -76,9 +75,8 @@ class DashboardsTest {
       List<String> set =
           links.stream()
               .filter(link -> link.startsWith("/d/" + target.uid() + "?"))
-              .flatMap(
-                  link ->
-                      Pattern.compile("(?<=var-)\\w+|\\w+(?=:queryparam)").matcher(link).results())
+              .flatMap(link ->
+                  Pattern.compile("(?<=var-)\\w+|\\w+(?=:queryparam)").matcher(link).results())
               .map(match -> match.group())
               .toList();
       assertThat(set)

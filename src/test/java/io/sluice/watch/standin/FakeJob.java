@@ -72,21 +72,19 @@ public final class FakeJob {
   }
 
   public FakeJob start() {
-    return change(
-        () -> {
-          state = "RUNNING";
-          startedAt = clock.getAsLong();
-        });
+    return change(() -> {
+      state = "RUNNING";
+      startedAt = clock.getAsLong();
+    });
   }
 
   /** As Google's description says, even a job that never ran gets a start time. */
   public FakeJob finish() {
-    return change(
-        () -> {
-          endedAt = clock.getAsLong();
-          startedAt = state.equals("PENDING") ? endedAt : startedAt;
-          state = "DONE";
-        });
+    return change(() -> {
+      endedAt = clock.getAsLong();
+      startedAt = state.equals("PENDING") ? endedAt : startedAt;
+      state = "DONE";
+    });
   }
 
   public synchronized FakeJob fail(String errorReason, String errorMessage) {

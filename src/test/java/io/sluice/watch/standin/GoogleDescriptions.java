@@ -21,14 +21,13 @@ public final class GoogleDescriptions {
     JsonNode method = method(api, asked);
     asked
         .query()
-        .forEach(
-            (name, values) -> {
-              JsonNode own = method.path("parameters").path(name);
-              JsonNode parameter = own.isObject() ? own : api.path("parameters").path(name);
-              assertThat(parameter.path("location").asText()).as(name).isEqualTo("query");
-              assertThat(values.size() == 1 || parameter.has("repeated")).as(name).isTrue();
-              values.forEach(value -> checkChoice(parameter, value, name));
-            });
+        .forEach((name, values) -> {
+          JsonNode own = method.path("parameters").path(name);
+          JsonNode parameter = own.isObject() ? own : api.path("parameters").path(name);
+          assertThat(parameter.path("location").asText()).as(name).isEqualTo("query");
+          assertThat(values.size() == 1 || parameter.has("repeated")).as(name).isTrue();
+          values.forEach(value -> checkChoice(parameter, value, name));
+        });
     checkMask(api, method.get("response"), Mask.parse(asked.get("fields", "")));
     if (asked.body() != null) {
       checkValue(api, method.get("request"), JSON.readTree(asked.body()), "request");
@@ -42,12 +41,10 @@ public final class GoogleDescriptions {
     String root = "/" + api.get("servicePath").asText();
     return api.get("resources").findParents("flatPath").stream()
         .filter(method -> method.get("httpMethod").asText().equals(verb))
-        .filter(
-            method ->
-                asked
-                    .path()
-                    .matches(
-                        root + method.get("flatPath").asText().replaceAll("\\{\\w+}", "[^/:]+")))
+        .filter(method ->
+            asked
+                .path()
+                .matches(root + method.get("flatPath").asText().replaceAll("\\{\\w+}", "[^/:]+")))
         .findFirst()
         .orElseThrow(() -> new AssertionError("No such method: " + asked.path()));
   }

@@ -42,12 +42,11 @@ record Mask(Map<String, Mask> parts) {
       return items;
     }
     ObjectNode kept = JsonNodeFactory.instance.objectNode();
-    parts.forEach(
-        (name, part) -> {
-          if (json.has(name)) {
-            kept.set(name, part.apply(json.get(name)));
-          }
-        });
+    parts.forEach((name, part) -> {
+      if (json.has(name)) {
+        kept.set(name, part.apply(json.get(name)));
+      }
+    });
     return kept;
   }
 }

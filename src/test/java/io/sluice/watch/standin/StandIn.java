@@ -117,15 +117,14 @@ public final class StandIn {
         .descendingMap()
         .entrySet()
         .stream()
-        .filter(
-            entry -> {
-              FakeJob job = entry.getValue();
-              return asked.get("allUsers", "false").equals("true")
-                  && !job.hidden
-                  && !unreachable.contains(job.location)
-                  && Objects.equals(job.parent, asked.get("parentJobId", null))
-                  && (states.isEmpty() || states.contains(job.state.toLowerCase(Locale.ROOT)));
-            })
+        .filter(entry -> {
+          FakeJob job = entry.getValue();
+          return asked.get("allUsers", "false").equals("true")
+              && !job.hidden
+              && !unreachable.contains(job.location)
+              && Objects.equals(job.parent, asked.get("parentJobId", null))
+              && (states.isEmpty() || states.contains(job.state.toLowerCase(Locale.ROOT)));
+        })
         .limit(most)
         .toList();
   }
