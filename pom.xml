@@ -20,9 +20,9 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
-        <groupId>com.fasterxml.jackson</groupId>
+        <groupId>tools.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.1</version>
+        <version>3.3.1</version>
         <scope>import</scope>
         <type>pom</type>
       </dependency>
@@ -68,11 +68,11 @@
       <artifactId>vertx-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
       <scope>test</scope>
     </dependency>
@@ -174,6 +174,7 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <!-- From 1.10 on it prints a message that is no test output into every run. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -206,7 +207,7 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>1.5.9</version>
+      <version>3.0.9</version>
       <scope>test</scope>
     </dependency>
     <dependency>

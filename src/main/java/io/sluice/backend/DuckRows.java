@@ -1,21 +1,20 @@
 package io.sluice.backend;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.sluice.model.Column;
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlValue;
 import io.sluice.sql.DuckDb;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.duckdb.DuckDBDataChunkReader;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Gets a query's rows out of DuckDB as text, arrays and structs as JSON. Only one row is on the
@@ -94,13 +93,11 @@ record DuckRows(List<Column> columns) {
     if (type instanceof SqlType.Scalar scalar) {
       return new SqlValue.Scalar(DuckScalars.inBigQueryForm(scalar, text));
     }
-    try (JsonParser json = JSON.createParser(text)) {
+    try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), text)) {
       json.nextToken();
       return StoredRows.read(json, type, DuckScalars::inBigQueryForm);
     } catch (StreamConstraintsException e) {
       throw StoredRows.rowTooLarge();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

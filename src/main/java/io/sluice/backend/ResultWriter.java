@@ -1,6 +1,5 @@
 package io.sluice.backend;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.sluice.model.Column;
 import io.sluice.model.SqlValue;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /**
  * Streams one result to disk, on one thread. Closing it without {@link #commit} leaves nothing.
@@ -38,8 +38,7 @@ public final class ResultWriter implements AutoCloseable {
   private long bytes;
   private boolean settled;
 
-  ResultWriter(Results results, ResultFiles files, UUID id, List<Column> schema)
-      throws IOException {
+  ResultWriter(Results results, ResultFiles files, UUID id, List<Column> schema) {
     this.results = results;
     this.files = files;
     this.id = id;

@@ -19,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import tools.jackson.core.JacksonException;
 
 /**
  * The rows of finished queries, on disk under their ids. A result appears whole or not at all,
@@ -130,7 +131,7 @@ public final class Results implements AutoCloseable {
           : Optional.of(read(entry.get(), firstRow, maxRows));
     } catch (NoSuchFileException removedMeanwhile) {
       return Optional.empty();
-    } catch (IOException | SQLException e) {
+    } catch (IOException | SQLException | JacksonException e) {
       throw new IllegalStateException("Cannot read result " + id, e);
     }
   }

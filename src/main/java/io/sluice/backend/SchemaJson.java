@@ -1,14 +1,13 @@
 package io.sluice.backend;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.model.Column;
 import io.sluice.model.SqlType;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A result's columns as they are stored: a name, and a scalar type or fields, perhaps repeated. */
 final class SchemaJson {
@@ -20,7 +19,7 @@ final class SchemaJson {
     return nodeOf(schema).toString();
   }
 
-  static List<Column> read(String text) throws IOException {
+  static List<Column> read(String text) {
     return columnsOf(JSON.readTree(text));
   }
 
@@ -48,10 +47,10 @@ final class SchemaJson {
       SqlType type =
           node.has("fields")
               ? new SqlType.Struct(columnsOf(node.path("fields")))
-              : SqlType.Scalar.valueOf(node.path("type").asText());
+              : SqlType.Scalar.valueOf(node.path("type").asString());
       columns.add(
           new Column(
-              node.path("name").asText(), node.has("repeated") ? new SqlType.Array(type) : type));
+              node.path("name").asString(), node.has("repeated") ? new SqlType.Array(type) : type));
     }
     return columns;
   }

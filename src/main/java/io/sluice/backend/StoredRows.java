@@ -1,17 +1,18 @@
 package io.sluice.backend;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.sluice.model.Column;
 import io.sluice.model.SqlType;
 import io.sluice.model.SqlValue;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Rows as they are stored. A scalar is a JSON string; a row, struct or array is a JSON array. */
 public final class StoredRows {
@@ -65,12 +66,11 @@ public final class StoredRows {
         "a row may hold at most %s MB.".formatted(HEAVIEST_ROW / 1_000_000));
   }
 
-  static JsonGenerator generator(OutputStream out) throws IOException {
-    return JSON.createGenerator(out);
+  static JsonGenerator generator(OutputStream out) {
+    return JSON.createGenerator(ObjectWriteContext.empty(), out);
   }
 
-  static void write(JsonGenerator json, List<Column> columns, List<SqlValue> values)
-      throws IOException {
+  static void write(JsonGenerator json, List<Column> columns, List<SqlValue> values) {
     json.writeStartArray();
     for (int i = 0; i < columns.size(); i++) {
       write(json, columns.get(i).name(), columns.get(i).type(), values.get(i));
@@ -78,8 +78,7 @@ public final class StoredRows {
     json.writeEndArray();
   }
 
-  private static void write(JsonGenerator json, String name, SqlType type, SqlValue value)
-      throws IOException {
+  private static void write(JsonGenerator json, String name, SqlType type, SqlValue value) {
     if (type instanceof SqlType.Array arrayType) {
       json.writeStartArray();
       for (SqlValue element :
@@ -106,13 +105,12 @@ public final class StoredRows {
    * @param text gives each scalar its final form
    */
   static SqlValue read(
-      JsonParser json, SqlType type, BiFunction<SqlType.Scalar, String, String> text)
-      throws IOException {
+      JsonParser json, SqlType type, BiFunction<SqlType.Scalar, String, String> text) {
     if (json.currentToken() == JsonToken.VALUE_NULL) {
       return SqlValue.NULL;
     }
     if (type instanceof SqlType.Scalar scalar) {
-      return new SqlValue.Scalar(text.apply(scalar, json.getText()));
+      return new SqlValue.Scalar(text.apply(scalar, json.getString()));
     }
     List<SqlValue> parts = new ArrayList<>();
     while (json.nextToken() != JsonToken.END_ARRAY) {
@@ -130,8 +128,8 @@ public final class StoredRows {
     private final JsonParser json;
     private final SqlType rowType;
 
-    Reader(byte[] block, List<Column> schema, long skippedRows) throws IOException {
-      json = JSON.createParser(block);
+    Reader(byte[] block, List<Column> schema, long skippedRows) {
+      json = JSON.createParser(ObjectReadContext.empty(), block);
       rowType = new SqlType.Struct(schema);
       json.nextToken();
       for (long i = 0; i < skippedRows; i++) {
@@ -143,14 +141,14 @@ public final class StoredRows {
       return json.hasCurrentToken();
     }
 
-    List<SqlValue> next() throws IOException {
+    List<SqlValue> next() {
       SqlValue.Struct row = (SqlValue.Struct) read(json, rowType, (type, text) -> text);
       json.nextToken();
       return row.fields();
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
       json.close();
     }
   }

@@ -1,6 +1,5 @@
 package io.sluice.cli;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.sluice.access.TokenHash;
 import io.sluice.model.Principal;
 import java.io.PrintWriter;
@@ -10,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import tools.jackson.databind.node.StringNode;
 
 /** {@code sluice token}. */
 @Command(
@@ -36,7 +36,7 @@ final class TokenCommand implements Runnable {
     new SecureRandom().nextBytes(random);
     String token = PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
     // A JSON string is a YAML string too.
-    String name = TextNode.valueOf(principal.name()).toString().replace("${", "$${");
+    String name = StringNode.valueOf(principal.name()).toString().replace("${", "$${");
     PrintWriter out = spec.commandLine().getOut();
     out.printf("%s%n- {principal: %s, sha256: %s}%n", token, name, TokenHash.of(token).hex());
     out.flush();

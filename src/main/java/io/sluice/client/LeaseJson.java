@@ -1,16 +1,18 @@
 package io.sluice.client;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import io.sluice.model.JobState;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** The lease API's bodies. It streams, since an object mapper takes longer to load than a run. */
 final class LeaseJson {
@@ -18,23 +20,23 @@ final class LeaseJson {
 
   private LeaseJson() {}
 
-  static byte[] submission(LeaseRequest request, String requestId) throws IOException {
+  static byte[] submission(LeaseRequest request, String requestId) {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(body)) {
+    try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), body)) {
       json.writeStartObject();
-      json.writeStringField("jobId", request.key().id());
-      json.writeStringField("requestId", requestId);
+      json.writeStringProperty("jobId", request.key().id());
+      json.writeStringProperty("requestId", requestId);
       if (request.location() != null) {
-        json.writeStringField("location", request.location().name());
+        json.writeStringProperty("location", request.location().name());
       }
-      json.writeStringField("priority", request.priority().name());
-      json.writeNumberField("ttlMs", request.ttl().toMillis());
+      json.writeStringProperty("priority", request.priority().name());
+      json.writeNumberProperty("ttlMs", request.ttl().toMillis());
       if (!request.jobTimeout().isZero()) {
-        json.writeNumberField("jobTimeoutMs", request.jobTimeout().toMillis());
+        json.writeNumberProperty("jobTimeoutMs", request.jobTimeout().toMillis());
       }
-      json.writeObjectFieldStart("labels");
+      json.writeObjectPropertyStart("labels");
       for (Map.Entry<String, String> label : request.labels().entries().entrySet()) {
-        json.writeStringField(label.getKey(), label.getValue());
+        json.writeStringProperty(label.getKey(), label.getValue());
       }
       json.writeEndObject();
       json.writeEndObject();
@@ -42,13 +44,13 @@ final class LeaseJson {
     return body.toByteArray();
   }
 
-  static byte[] outcome(@Nullable String failure) throws IOException {
+  static byte[] outcome(@Nullable String failure) {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(body)) {
+    try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), body)) {
       json.writeStartObject();
       if (failure != null) {
-        json.writeObjectFieldStart("error");
-        json.writeStringField("message", failure);
+        json.writeObjectPropertyStart("error");
+        json.writeStringProperty("message", failure);
         json.writeEndObject();
       }
       json.writeEndObject();
@@ -87,15 +89,15 @@ final class LeaseJson {
   }
 
   /** Empty for a body that is not JSON. */
-  private static Map<String, String> scalarsByPointer(byte[] body) throws IOException {
+  private static Map<String, String> scalarsByPointer(byte[] body) {
     Map<String, String> fields = new HashMap<>();
-    try (JsonParser json = JSON.createParser(body)) {
+    try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), body)) {
       for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
         if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
-          fields.put(json.getParsingContext().pathAsPointer().toString(), json.getText());
+          fields.put(json.streamReadContext().pathAsPointer().toString(), json.getString());
         }
       }
-    } catch (JsonProcessingException notJson) {
+    } catch (JacksonException notJson) {
       return Map.of();
     }
     return fields;

@@ -1,6 +1,5 @@
 package io.sluice.sql;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import io.sluice.model.SqlType;
 import io.sluice.sql.syntax.Mistake;
 import io.sluice.sql.terms.Literals;
@@ -27,9 +26,9 @@ public final class ApiText {
     }
   }
 
-  /** The shortest text for the value, which Java 17's own method does not always give. */
+  /** The shortest text that reads back as the value. */
   public static String float64(double value) {
-    return NumberOutput.toString(value, true);
+    return Double.toString(value);
   }
 
   public static String decimal(BigDecimal value) {

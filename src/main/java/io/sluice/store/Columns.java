@@ -1,10 +1,5 @@
 package io.sluice.store;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.model.Labels;
 import io.sluice.model.Placement;
 import io.sluice.model.RegionalProject;
@@ -13,6 +8,11 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** How the values that several tables share are written to a column and read back. */
 final class Columns {
@@ -26,7 +26,7 @@ final class Columns {
   static JsonNode json(String text) throws SQLException {
     try {
       return Json.MAPPER.readTree(text);
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       throw new SQLException("A stored value is not JSON", e);
     }
   }
@@ -45,7 +45,7 @@ final class Columns {
       return Labels.NONE;
     }
     Map<String, String> entries = new HashMap<>();
-    json(text).forEachEntry((key, value) -> entries.put(key, value.asText()));
+    json(text).forEachEntry((key, value) -> entries.put(key, value.asString()));
     return Labels.of(entries);
   }
 

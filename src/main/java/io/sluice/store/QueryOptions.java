@@ -1,9 +1,5 @@
 package io.sluice.store;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.model.Column;
 import io.sluice.model.ProjectId;
 import io.sluice.model.QueryDetails;
@@ -16,6 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The part of a query that has no column of its own, as JSON. It is spelt out by hand, so that
@@ -62,22 +62,22 @@ final class QueryOptions {
     for (JsonNode parameter : options.path("parameters")) {
       SqlType type = type(parameter.get(1));
       parameters.add(
-          new QueryParameter(parameter.get(0).textValue(), type, value(type, parameter.get(2))));
+          new QueryParameter(parameter.get(0).stringValue(), type, value(type, parameter.get(2))));
     }
     JsonNode table = options.get("destination");
     QuerySpec spec =
         new QuerySpec(
             text,
             parameters,
-            options.path("dataset").textValue(),
+            options.path("dataset").stringValue(null),
             table == null
                 ? null
                 : new TableId(
-                    new ProjectId(table.get(0).asText()),
-                    table.get(1).asText(),
-                    table.get(2).asText()),
+                    new ProjectId(table.get(0).asString()),
+                    table.get(1).asString(),
+                    table.get(2).asString()),
             options.path("legacySql").asBoolean());
-    String result = options.path("result").textValue();
+    String result = options.path("result").stringValue(null);
     return new QueryDetails(
         spec,
         statementType,
@@ -95,7 +95,7 @@ final class QueryOptions {
       struct.fields().forEach(field -> fields.addArray().add(field.name()).add(json(field.type())));
       return fields;
     }
-    return NODES.textNode(((SqlType.Scalar) type).name());
+    return NODES.stringNode(((SqlType.Scalar) type).name());
   }
 
   private static SqlType type(JsonNode json) {
@@ -105,10 +105,10 @@ final class QueryOptions {
     if (json.isArray()) {
       return new SqlType.Struct(
           json.valueStream()
-              .map(pair -> new Column(pair.get(0).asText(), type(pair.get(1))))
+              .map(pair -> new Column(pair.get(0).asString(), type(pair.get(1))))
               .toList());
     }
-    return SqlType.Scalar.valueOf(json.asText());
+    return SqlType.Scalar.valueOf(json.asString());
   }
 
   private static JsonNode json(SqlValue value) {
@@ -119,7 +119,7 @@ final class QueryOptions {
       return json(struct.fields());
     }
     return value instanceof SqlValue.Scalar scalar
-        ? NODES.textNode(scalar.text())
+        ? NODES.stringNode(scalar.text())
         : NODES.nullNode();
   }
 
@@ -129,7 +129,7 @@ final class QueryOptions {
 
   private static SqlValue value(SqlType type, JsonNode json) {
     if (!json.isArray()) {
-      return json.isNull() ? SqlValue.NULL : new SqlValue.Scalar(json.asText());
+      return json.isNull() ? SqlValue.NULL : new SqlValue.Scalar(json.asString());
     }
     if (type instanceof SqlType.Array array) {
       return new SqlValue.Array(

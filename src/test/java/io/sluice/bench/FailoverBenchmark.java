@@ -118,7 +118,12 @@ public final class FailoverBenchmark {
         .until(() -> standby.child().output().contains("Leading, at"));
     String lease = "{'location': 'asia-east1', 'ttlMs': 1000}";
     assertThat(
-            standby.api().post("/api/v1/projects/probe/leases", lease).ok().path("state").asText())
+            standby
+                .api()
+                .post("/api/v1/projects/probe/leases", lease)
+                .ok()
+                .path("state")
+                .asString())
         .isEqualTo("RUNNING");
   }
 }

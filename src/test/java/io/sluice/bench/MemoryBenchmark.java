@@ -2,7 +2,6 @@ package io.sluice.bench;
 
 import static java.util.Comparator.comparing;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.backend.Cancellation;
 import io.sluice.backend.DuckInstance;
 import io.sluice.backend.DuckQuery;
@@ -26,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Sends 128 memory-hungry queries at once into 256 MB: to the jar under fixed limits, to the jar
@@ -119,9 +119,9 @@ public final class MemoryBenchmark {
   private static CompletableFuture<Boolean> isRight(Api api, JsonNode answer) {
     if (answer.path("jobComplete").asBoolean(true)) {
       return CompletableFuture.completedFuture(
-          answer.path("rows").findValuesAsText("v").equals(MemoryWorkload.ANSWER));
+          answer.path("rows").findValuesAsString("v").equals(MemoryWorkload.ANSWER));
     }
-    return api.send("GET", QUERIES + "/" + answer.at("/jobReference/jobId").asText(), "")
+    return api.send("GET", QUERIES + "/" + answer.at("/jobReference/jobId").asString(), "")
         .thenCompose(next -> isRight(api, next.json()));
   }
 

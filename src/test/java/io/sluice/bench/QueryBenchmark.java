@@ -2,10 +2,10 @@ package io.sluice.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.SluiceJar;
 import java.util.Arrays;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Queries against the jar, whose heap is 256 MB: the latency of {@code jobs.query} for {@code
@@ -42,7 +42,7 @@ public final class QueryBenchmark {
       long start = System.nanoTime();
       Api.Answer answer = api.post(QUERIES, "{'query':'SELECT 1'}");
       millis[i] = (System.nanoTime() - start) / 1e6;
-      assertThat(answer.ok().at("/rows/0/f/0/v").asText()).isEqualTo("1");
+      assertThat(answer.ok().at("/rows/0/f/0/v").asString()).isEqualTo("1");
     }
     Arrays.sort(millis);
     return millis;
@@ -54,7 +54,7 @@ public final class QueryBenchmark {
             + " FROM UNNEST(GENERATE_ARRAY(1, %s)) n ORDER BY n".formatted(rows);
     long start = System.nanoTime();
     JsonNode job = api.post(QUERIES, "{'query':'%s','maxResults':0}".formatted(sql)).ok();
-    String results = QUERIES + "/" + job.at("/jobReference/jobId").asText();
+    String results = QUERIES + "/" + job.at("/jobReference/jobId").asString();
     while (!job.get("jobComplete").asBoolean()) {
       job = api.get(results + "?maxResults=0").ok();
     }
@@ -74,7 +74,7 @@ public final class QueryBenchmark {
       }
       pages++;
       bytes += answer.body().length();
-      token = page.path("pageToken").asText();
+      token = page.path("pageToken").asString();
     } while (!token.isEmpty());
     assertThat(read).isEqualTo(rows);
     System.out.printf(

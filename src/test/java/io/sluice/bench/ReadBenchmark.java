@@ -2,10 +2,10 @@ package io.sluice.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import java.time.Duration;
 import java.util.Locale;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Listings, look-ups, DDL and the scrape in a {@link ReadWorld} of the usual size and in one of ten
@@ -120,7 +120,7 @@ public final class ReadBenchmark {
     do {
       JsonNode page = world.api().get(path + "&pageToken=" + token).ok();
       jobs += page.path("jobs").size();
-      token = page.path("nextPageToken").asText();
+      token = page.path("nextPageToken").asString();
     } while (jobs < PAGE && !token.isEmpty());
     assertThat(jobs).isEqualTo(expected);
     return 1L + jobs;

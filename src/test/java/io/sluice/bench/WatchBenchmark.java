@@ -2,7 +2,6 @@ package io.sluice.bench;
 
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import io.sluice.testing.Exposition;
 import io.sluice.testing.SluiceJar;
@@ -23,6 +22,7 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The jar, with a heap of 256 MB, watches 300 projects of a stand-in that enforces Google's rate
@@ -177,7 +177,7 @@ public final class WatchBenchmark {
     Map<String, Integer> shown = new HashMap<>();
     pools
         .at("/pools/0/projects")
-        .forEach(share -> shown.put(share.get("project").asText(), share.get("running").asInt()));
+        .forEach(share -> shown.put(share.get("project").asString(), share.get("running").asInt()));
     for (Change change : List.copyOf(unseen)) {
       if (shown.getOrDefault(change.project, 0) >= change.running) {
         unseen.remove(change);

@@ -2,12 +2,12 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import io.sluice.testing.SluiceJar;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /** A service whose one reservation, assigned to the whole organization, runs one job at a time. */
 final class OnePlace implements AutoCloseable {
@@ -63,7 +63,7 @@ final class OnePlace implements AutoCloseable {
   /** Takes the place, until {@code post(jobId, "finish")}. */
   void occupy(String jobId) {
     JsonNode lease = jar.api().post(LEASES, "{'ttlMs': 600000, 'jobId': '" + jobId + "'}").ok();
-    assertThat(lease.path("state").asText()).isEqualTo("RUNNING");
+    assertThat(lease.path("state").asString()).isEqualTo("RUNNING");
   }
 
   void post(String jobId, String action) {
@@ -77,8 +77,8 @@ final class OnePlace implements AutoCloseable {
   /** The state of an unfinished job; otherwise its error's reason, or "succeeded". */
   String fate(String jobId) {
     JsonNode lease = lease(jobId);
-    String state = lease.path("state").asText();
-    return state.equals("DONE") ? lease.at("/error/reason").asText("succeeded") : state;
+    String state = lease.path("state").asString();
+    return state.equals("DONE") ? lease.at("/error/reason").asString("succeeded") : state;
   }
 
   /** Ends every run, and every job that one of them left. */
@@ -86,10 +86,10 @@ final class OnePlace implements AutoCloseable {
     runs.forEach(Child::close);
     runs.clear();
     for (JsonNode job : jar.api().get("/api/v1/pools/admin:US.one/jobs").ok().path("jobs")) {
-      String project = job.path("project").asText();
+      String project = job.path("project").asString();
       jar.api()
           .post(
-              "/api/v1/projects/" + project + "/leases/" + job.path("jobId").asText() + "/finish",
+              "/api/v1/projects/" + project + "/leases/" + job.path("jobId").asString() + "/finish",
               "")
           .ok();
     }

@@ -65,7 +65,7 @@ class RunIT {
     assertThat(runs).map(Child::awaitExit).containsExactly(0, 1, 2);
     assertThat(home.resolve("order")).hasContent("+0\n-0\n+1\n-1\n+2\n-2\n");
     assertThat(service.fate("turn0")).isEqualTo("succeeded");
-    assertThat(service.lease("turn2").at("/error/message").asText()).contains("status 2");
+    assertThat(service.lease("turn2").at("/error/message").asString()).contains("status 2");
   }
 
   @Test
@@ -93,7 +93,7 @@ class RunIT {
 
       assertThat(run.waitFor(Child.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
       assertThat(out).hasContent("from stdin\n@in --help -- alpha:streams\n");
-      assertThat(service.lease("streams").path("priority").asText()).isEqualTo("BATCH");
+      assertThat(service.lease("streams").path("priority").asString()).isEqualTo("BATCH");
     } finally {
       run.destroyForcibly();
     }

@@ -39,8 +39,8 @@ class RunOutageIT {
       Files.createFile(home.resolve("alpha:second"));
 
       assertThat(second.awaitExit()).isEqualTo(3);
-      assertThat(service.lease("first").at("/error/message").asText()).contains("status 3");
-      assertThat(service.lease("second").at("/error/message").asText()).contains("status 3");
+      assertThat(service.lease("first").at("/error/message").asString()).contains("status 3");
+      assertThat(service.lease("second").at("/error/message").asString()).contains("status 3");
     }
   }
 

@@ -44,7 +44,7 @@ class ServeIT {
       assertThat(jar.child().output()).contains("unfinished jobs").hasLineCount(2);
     }
     try (SluiceJar jar = SluiceJar.serve(home, configuration)) {
-      assertThat(jar.api().get(LEASES + "/second").ok().path("state").asText())
+      assertThat(jar.api().get(LEASES + "/second").ok().path("state").asString())
           .isEqualTo("PENDING");
     }
   }

@@ -2,13 +2,13 @@ package io.sluice.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Google's {@code bq}, against the jar. Each run of it takes seconds, so each test tells a story.
@@ -46,10 +46,10 @@ class BqIT {
     assertThat(bq("show " + admin + "--reservation_assignment" + assignee).ok())
         .contains("admin:US.prod.", "projects/alpha");
     sluice.occupy("alpha");
-    assertThat(sluice.jobs("alpha", "").at("/0/statistics/reservation_id").asText())
+    assertThat(sluice.jobs("alpha", "").at("/0/statistics/reservation_id").asString())
         .isEqualTo("admin:US.prod");
 
-    String id = get(RESERVATIONS + "/prod/assignments").at("/assignments/0/name").asText();
+    String id = get(RESERVATIONS + "/prod/assignments").at("/assignments/0/name").asString();
     id = id.substring(id.lastIndexOf('/') + 1);
     sluice.api().post(RESERVATIONS + "?reservationId=other", "{}").ok();
     bq("update %s--reservation_assignment --destination_reservation_id=admin:US.other admin:US.prod.%s"

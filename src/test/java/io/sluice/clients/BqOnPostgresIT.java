@@ -3,8 +3,6 @@ package io.sluice.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Peek;
@@ -22,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /** {@code bq} and plain HTTP, the jar with a small heap, and a real PostgreSQL. */
 class BqOnPostgresIT {
@@ -73,7 +73,12 @@ class BqOnPostgresIT {
 
     assertThat(sleepers()).isZero();
     assertThat(
-            sluice.api().get(PROJECT + "/jobs/long").ok().at("/status/errorResult/reason").asText())
+            sluice
+                .api()
+                .get(PROJECT + "/jobs/long")
+                .ok()
+                .at("/status/errorResult/reason")
+                .asString())
         .isEqualTo("stopped");
   }
 
@@ -93,7 +98,7 @@ class BqOnPostgresIT {
   @Test
   void aResultLargerThanTheHeapStreams() {
     String sql = "SELECT n, repeat('x', 120) FROM generate_series(1, 1000000) n";
-    String results = PROJECT + "/queries/" + query(sql).ok().at("/jobReference/jobId").asText();
+    String results = PROJECT + "/queries/" + query(sql).ok().at("/jobReference/jobId").asString();
 
     JsonNode last =
         await()
@@ -102,12 +107,12 @@ class BqOnPostgresIT {
                 () -> sluice.api().get(results + "?startIndex=999999").ok(),
                 page -> page.get("jobComplete").asBoolean());
 
-    assertThat(last.at("/rows/0/f/0/v").asText()).isEqualTo("1000000");
+    assertThat(last.at("/rows/0/f/0/v").asString()).isEqualTo("1000000");
     assertThat(
             query("SELECT repeat('x', 5000000) FROM generate_series(1, 99)")
                 .json()
                 .at("/error/errors/0/reason")
-                .asText())
+                .asString())
         .isEqualTo("responseTooLarge");
   }
 
@@ -131,7 +136,7 @@ class BqOnPostgresIT {
                   .get(PROJECT + "/queries/read?timeoutMs=30000")
                   .ok()
                   .at("/rows/0/f/0/v")
-                  .asText())
+                  .asString())
           .isEqualTo("0");
       assertThat(second.api().get(PROJECT + "/queries/write").body())
           .contains("outcome is unknown");
@@ -204,7 +209,7 @@ class BqOnPostgresIT {
   }
 
   private static Api.Answer query(String sql) {
-    String text = JsonNodeFactory.instance.textNode(sql).toString().replace("'", "\\u0027");
+    String text = JsonNodeFactory.instance.stringNode(sql).toString().replace("'", "\\u0027");
     return sluice
         .api()
         .post(
@@ -212,6 +217,6 @@ class BqOnPostgresIT {
   }
 
   private static String cell(String sql) {
-    return query(sql).ok().at("/rows/0/f/0/v").asText();
+    return query(sql).ok().at("/rows/0/f/0/v").asString();
   }
 }

@@ -2,7 +2,6 @@ package io.sluice.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Programs;
@@ -15,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Runs Google's programs so that they reach the service under test and nothing else. They inherit

@@ -2,7 +2,6 @@ package io.sluice.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.SluiceJar;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Google's Terraform provider under OpenTofu, against the jar. */
 class TerraformIT {
@@ -41,7 +41,8 @@ class TerraformIT {
 
       tofu(sandbox, "apply", "-auto-approve", "-var=concurrency=5");
       assertThat(api.get(RESERVATION).ok().get("concurrency").asInt()).isEqualTo(5);
-      assertThat(api.get(RESERVATION + "/assignments").ok().at("/assignments/0/assignee").asText())
+      assertThat(
+              api.get(RESERVATION + "/assignments").ok().at("/assignments/0/assignee").asString())
           .isEqualTo("projects/alpha");
 
       assertThat(tofu(sandbox, "plan", "-detailed-exitcode", "-var=concurrency=5"))

@@ -84,7 +84,7 @@ class ThresholdIT {
     return Sandbox.Exit.of(new Bq(sandbox).start(words, query))
         .json()
         .valueStream()
-        .max(comparing(row -> row.get("period_start").asText()))
+        .max(comparing(row -> row.get("period_start").asString()))
         .orElseThrow()
         .get("dynamic_concurrency_threshold")
         .asInt();

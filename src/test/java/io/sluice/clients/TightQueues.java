@@ -2,13 +2,13 @@ package io.sluice.clients;
 
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Exposition;
 import io.sluice.testing.SluiceJar;
 import java.net.URI;
 import java.nio.file.Path;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The jar, with one place and a queue of one for each project. Leases fill them, so a client's
@@ -48,7 +48,7 @@ final class TightQueues implements AutoCloseable {
 
   /** Takes the project's place, or else the room in its queue, and returns the lease's id. */
   String occupy(String project) {
-    return api.post(leases(project), "{'ttlMs':3600000}").ok().get("jobId").asText();
+    return api.post(leases(project), "{'ttlMs':3600000}").ok().get("jobId").asString();
   }
 
   void release(String project, String lease) {
@@ -61,7 +61,7 @@ final class TightQueues implements AutoCloseable {
         .atMost(Child.PATIENCE)
         .until(() -> jobs(project, "?stateFilter=pending"), pending -> !pending.isEmpty())
         .at("/0/jobReference/jobId")
-        .asText();
+        .asString();
   }
 
   JsonNode jobs(String project, String filter) {

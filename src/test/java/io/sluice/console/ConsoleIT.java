@@ -281,7 +281,7 @@ class ConsoleIT {
   }
 
   private static String endReason(String project, String jobId) {
-    return sluice.api().get(leases(project) + "/" + jobId).ok().path("endReason").asText();
+    return sluice.api().get(leases(project) + "/" + jobId).ok().path("endReason").asString();
   }
 
   private static String leases(String project) {

@@ -2,7 +2,6 @@ package io.sluice.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 /** What the chart renders and refuses, without a cluster. */
 class ChartIT {
@@ -81,7 +81,7 @@ class ChartIT {
     assertThat(release.one("NetworkPolicy").at("/spec/ingress/0/from/0/podSelector"))
         .isEqualTo(ownPods);
     assertThat(release.pod().findValue("labelSelector")).isEqualTo(ownPods);
-    assertThat(release.container().at("/lifecycle/preStop/exec/command/0").asText())
+    assertThat(release.container().at("/lifecycle/preStop/exec/command/0").asString())
         .isEqualTo("sleep");
   }
 
@@ -97,10 +97,10 @@ class ChartIT {
 
     assertThat(release.all("Secret", "PersistentVolumeClaim")).isEmpty();
     assertThat(release.pod().findValues("secretKeyRef"))
-        .extracting(reference -> reference.get("name").asText())
+        .extracting(reference -> reference.get("name").asString())
         .containsExactly("mine", "mine");
-    assertThat(release.scrape().at("/authorization/credentials/name").asText()).isEqualTo("mine");
-    assertThat(release.pod().findValuesAsText("claimName")).containsExactly("my-disk");
+    assertThat(release.scrape().at("/authorization/credentials/name").asString()).isEqualTo("mine");
+    assertThat(release.pod().findValuesAsString("claimName")).containsExactly("my-disk");
     assertThat(helm.render(values)).isEqualTo(release);
   }
 
@@ -123,7 +123,7 @@ class ChartIT {
     assertThat(release.pod().findValues("claimName")).isEmpty();
     JsonNode account =
         release.named("ServiceAccount", release.pod().findValue("serviceAccountName"));
-    assertThat(account.findValuesAsText("iam.gke.io/gcp-service-account"))
+    assertThat(account.findValuesAsString("iam.gke.io/gcp-service-account"))
         .containsExactly("watcher@example.com");
   }
 
@@ -145,7 +145,10 @@ class ChartIT {
         "{auth: {existingSecret: s}, prometheusRule: {enabled: true}, dashboards: {enabled: true}}";
     helm.run("package", Helm.CHART.toString()).ok();
     String version =
-        Manifests.YAML.readTree(Helm.CHART.resolve("Chart.yaml").toFile()).get("version").asText();
+        Manifests.YAML
+            .readTree(Helm.CHART.resolve("Chart.yaml").toFile())
+            .get("version")
+            .asString();
 
     Manifests release = helm.render(home.resolve("sluice-" + version + ".tgz"), values);
 
@@ -154,7 +157,7 @@ class ChartIT {
       for (Path file : files.toList()) {
         assertThat(release.all("ConfigMap"))
             .filteredOn(map -> map.at("/metadata/labels").has("grafana_dashboard"))
-            .extracting(map -> map.at("/data/" + file.getFileName()).asText())
+            .extracting(map -> map.at("/data/" + file.getFileName()).asString())
             .containsOnlyOnce(Files.readString(file));
       }
     }

@@ -2,7 +2,6 @@ package io.sluice.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Programs;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -13,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** The chart against a real API server, in a namespace under the restricted pod standard. */
 class ClusterIT {

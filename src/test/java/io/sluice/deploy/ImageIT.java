@@ -3,7 +3,6 @@ package io.sluice.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import io.sluice.testing.Programs;
 import io.sluice.testing.SluiceJar;
@@ -15,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The image's own layers. They are built on an empty base, so no registry is contacted. */
 class ImageIT {
@@ -35,7 +35,7 @@ class ImageIT {
         "-Djib.outputPaths.tar=" + archive);
     run("tar", "-xf", archive.toString());
     for (JsonNode layer : read("manifest.json").at("/0/Layers")) {
-      run("tar", "-xzf", layer.asText());
+      run("tar", "-xzf", layer.asString());
     }
     image = read("config.json").get("config");
 
@@ -48,11 +48,10 @@ class ImageIT {
     Manifests release = new Helm(home).render("");
     JsonNode security = release.pod().at("/spec/securityContext");
 
-    assertThat(image.get("User").asText())
+    assertThat(image.get("User").asString())
         .isEqualTo(security.get("runAsUser") + ":" + security.get("runAsGroup"))
         .doesNotStartWith("0:");
-    assertThat(image.get("ExposedPorts").fieldNames())
-        .toIterable()
+    assertThat(image.get("ExposedPorts").propertyNames())
         .containsExactly(release.container().findValue("containerPort") + "/tcp");
     assertThat(read("manifest.json").at("/0/RepoTags/0"))
         .isEqualTo(release.container().get("image"));
@@ -67,14 +66,14 @@ class ImageIT {
 
       String query = "{'query': 'SELECT 6 * 7', 'useLegacySql': false, 'timeoutMs': 60000}";
       JsonNode answer = sluice.api().post("/bigquery/v2/projects/alpha/queries", query).ok();
-      assertThat(answer.at("/rows/0/f/0/v").asText()).isEqualTo("42");
+      assertThat(answer.at("/rows/0/f/0/v").asString()).isEqualTo("42");
       assertThat(sluice.child().terminate()).isZero();
     }
   }
 
   private static List<String> entryPoint() {
     List<String> words = new ArrayList<>();
-    image.get("Entrypoint").forEach(word -> words.add(underRoot(word.asText())));
+    image.get("Entrypoint").forEach(word -> words.add(underRoot(word.asString())));
     words.set(0, Path.of(System.getProperty("java.home"), "bin", words.get(0)).toString());
     return words;
   }

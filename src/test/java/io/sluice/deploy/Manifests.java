@@ -2,16 +2,14 @@ package io.sluice.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MappingIterator;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The Kubernetes objects of one release. */
 public record Manifests(List<JsonNode> objects) {
@@ -20,8 +18,6 @@ public record Manifests(List<JsonNode> objects) {
   static Manifests parse(String documents) {
     try (MappingIterator<JsonNode> all = YAML.readerFor(JsonNode.class).readValues(documents)) {
       return new Manifests(all.readAll().stream().filter(JsonNode::isObject).toList());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
@@ -32,11 +28,11 @@ public record Manifests(List<JsonNode> objects) {
 
   /** The text of Sluice's configuration file. */
   public String configuration() {
-    return named("ConfigMap", workload().at("/metadata/name")).at("/data/sluice.yaml").asText();
+    return named("ConfigMap", workload().at("/metadata/name")).at("/data/sluice.yaml").asString();
   }
 
   public List<String> arguments() {
-    return container().get("args").valueStream().map(JsonNode::asText).toList();
+    return container().get("args").valueStream().map(JsonNode::asString).toList();
   }
 
   /** The alerts as a rule file. They match series with the {@link #targetLabels}. */
@@ -49,9 +45,9 @@ public record Manifests(List<JsonNode> objects) {
     JsonNode relabeling = scrape().at("/relabelings/0");
     return Map.of(
         "namespace",
-        one("Service").at("/metadata/namespace").asText(),
-        relabeling.get("targetLabel").asText(),
-        relabeling.get("replacement").asText());
+        one("Service").at("/metadata/namespace").asString(),
+        relabeling.get("targetLabel").asString(),
+        relabeling.get("replacement").asString());
   }
 
   JsonNode scrape() {
@@ -73,12 +69,12 @@ public record Manifests(List<JsonNode> objects) {
   /** What a reference to a key of a Secret, {@code {name, key}}, stands for. */
   String secret(JsonNode reference) {
     return decode(
-        named("Secret", reference.get("name")).get("data").get(reference.get("key").asText()));
+        named("Secret", reference.get("name")).get("data").get(reference.get("key").asString()));
   }
 
   List<JsonNode> all(String... kinds) {
     return objects.stream()
-        .filter(object -> List.of(kinds).contains(object.get("kind").asText()))
+        .filter(object -> List.of(kinds).contains(object.get("kind").asString()))
         .toList();
   }
 
@@ -101,6 +97,6 @@ public record Manifests(List<JsonNode> objects) {
   }
 
   static String decode(JsonNode base64) {
-    return new String(Base64.getDecoder().decode(base64.asText()), StandardCharsets.UTF_8);
+    return new String(Base64.getDecoder().decode(base64.asString()), StandardCharsets.UTF_8);
   }
 }

@@ -2,13 +2,13 @@ package io.sluice.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.SluiceJar;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A release's container as a plain process: its volumes are folders under {@code home}, and it
@@ -48,15 +48,15 @@ public record Pod(Manifests release, Path home, int port) {
         .container()
         .get("env")
         .valueStream()
-        .collect(Collectors.toMap(variable -> variable.get("name").asText(), this::valueOf));
+        .collect(Collectors.toMap(variable -> variable.get("name").asString(), this::valueOf));
   }
 
   private String valueOf(JsonNode variable) {
-    if (variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("status.podIP")) {
+    if (variable.at("/valueFrom/fieldRef/fieldPath").asString().equals("status.podIP")) {
       return "127.0.0.1";
     }
     return variable.has("value")
-        ? variable.get("value").asText()
+        ? variable.get("value").asString()
         : release.secret(variable.at("/valueFrom/secretKeyRef"));
   }
 
@@ -77,7 +77,7 @@ public record Pod(Manifests release, Path home, int port) {
   }
 
   private void mount(JsonNode mount) {
-    Path folder = local(mount.get("mountPath").asText());
+    Path folder = local(mount.get("mountPath").asString());
     folder.toFile().mkdirs();
     JsonNode volume =
         release
@@ -94,7 +94,7 @@ public record Pod(Manifests release, Path home, int port) {
           .get("data")
           .forEachEntry((name, content) ->
               Tool.write(
-                  folder.resolve(name), secret ? Manifests.decode(content) : content.asText()));
+                  folder.resolve(name), secret ? Manifests.decode(content) : content.asString()));
     }
   }
 }

@@ -88,7 +88,7 @@ class ReleaseIT {
     try (SluiceJar sluice = start(release);
         Scraper prometheus = Scraper.start(release, sluice.url(), home)) {
       assertThat(sluice.url().getScheme()).isEqualTo("https");
-      assertThat(release.container().findValuesAsText("scheme")).containsOnly("HTTPS");
+      assertThat(release.container().findValuesAsString("scheme")).containsOnly("HTTPS");
       prometheus.awaitSeries("sluice_leader" + SCOPE + " == 1");
     }
   }
@@ -169,7 +169,7 @@ class ReleaseIT {
 
   /** A kubelet sends no token. */
   private static void awaitProbes(Manifests release, SluiceJar sluice) {
-    assertThat(release.container().findValuesAsText("path"))
+    assertThat(release.container().findValuesAsString("path"))
         .hasSize(3)
         .allSatisfy(path ->
             await().atMost(Child.PATIENCE).until(() -> sluice.api().get(path).status() == 200));

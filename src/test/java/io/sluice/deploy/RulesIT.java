@@ -2,8 +2,6 @@ package io.sluice.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.monitoring.Promtool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The rules that the chart makes of {@code alerts/}. */
 class RulesIT {
@@ -37,7 +37,7 @@ class RulesIT {
 
     List<JsonNode> rules = release.one("PrometheusRule").findParents("expr");
     for (JsonNode rule : rules) {
-      String expression = rule.get("expr").asText();
+      String expression = rule.get("expr").asString();
       assertThat(expression)
           .doesNotContainPattern("\\b(up|sluice[\\w:]+)(?![\\w:]|\\{" + SCOPE + ")");
       ((ObjectNode) rule)
@@ -80,7 +80,7 @@ class RulesIT {
         """;
     Promtool.passes(
         List.of(Tool.write(home.resolve("test.yml"), test.formatted(SCOPE))), "test", "rules");
-    assertThat(alerts(release).get("SluiceDown").at("/annotations/runbook_url").asText())
+    assertThat(alerts(release).get("SluiceDown").at("/annotations/runbook_url").asString())
         .isEqualTo("https://example.com/$1#sluicedown");
   }
 
@@ -88,7 +88,7 @@ class RulesIT {
   void everyMarkedThresholdCanBeSetEvenToZero() {
     List<String> tunable =
         alerts(render("")).entrySet().stream()
-            .filter(alert -> alert.getValue().get("expr").asText().contains("# threshold"))
+            .filter(alert -> alert.getValue().get("expr").asString().contains("# threshold"))
             .map(Map.Entry::getKey)
             .toList();
 
@@ -135,6 +135,6 @@ class RulesIT {
 
   private static Map<String, JsonNode> alerts(Manifests release) {
     return release.one("PrometheusRule").findParents("alert").stream()
-        .collect(Collectors.toMap(alert -> alert.get("alert").asText(), alert -> alert));
+        .collect(Collectors.toMap(alert -> alert.get("alert").asString(), alert -> alert));
   }
 }

@@ -3,8 +3,6 @@ package io.sluice.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Programs;
@@ -14,6 +12,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A real Prometheus, set up from a release's ServiceMonitor and rules as the operator would. */
 record Scraper(Child child, Api api) implements AutoCloseable {
@@ -59,14 +59,14 @@ record Scraper(Child child, Api api) implements AutoCloseable {
         Manifests.YAML
             .createObjectNode()
             .put("job_name", "monitor")
-            .put("scheme", scrape.get("scheme").asText())
-            .put("metrics_path", scrape.get("path").asText());
+            .put("scheme", scrape.get("scheme").asString())
+            .put("metrics_path", scrape.get("path").asString());
     job.putObject("authorization")
         .put("credentials", release.secret(scrape.at("/authorization/credentials")));
     if (scrape.has("tlsConfig")) {
       String authority = release.secret(scrape.at("/tlsConfig/ca/secret"));
       job.putObject("tls_config")
-          .put("server_name", scrape.at("/tlsConfig/serverName").asText())
+          .put("server_name", scrape.at("/tlsConfig/serverName").asString())
           .put("ca_file", Tool.write(home.resolve("ca.crt"), authority).toString());
     }
     ObjectNode group = job.putArray("static_configs").addObject();

@@ -3,13 +3,13 @@ package io.sluice.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.cli.config.Configuration;
 import java.io.IOException;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The schema of the chart's {@code config} lists the same keys as Sluice's own reader. */
 class ValuesSchemaTest {
@@ -32,8 +32,7 @@ class ValuesSchemaTest {
       compare(schema.get("items"), document.formatted("[%s]"));
     } else if (schema.has("properties")) {
       JsonNode properties = schema.get("properties");
-      assertThat(properties.fieldNames())
-          .toIterable()
+      assertThat(properties.propertyNames())
           .as("the keys in values.schema.json at " + document)
           .containsExactlyInAnyOrderElementsOf(
               contexts(properties)

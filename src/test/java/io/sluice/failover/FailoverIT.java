@@ -4,7 +4,6 @@ import static io.sluice.failover.Deployment.awaitRole;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Postgres;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Harms a deployment under load, and compares what clients were told with what it then holds. */
 class FailoverIT {
@@ -70,7 +70,7 @@ class FailoverIT {
           assertThat(renewal.join())
               .satisfiesAnyOf(
                   refused -> assertThat(refused.status()).isEqualTo(503),
-                  passedOn -> assertThat(passedOn.ok().path("state").asText()).isEqualTo("DONE"));
+                  passedOn -> assertThat(passedOn.ok().path("state").asString()).isEqualTo("DONE"));
           awaitRole(first, false);
         });
 
@@ -168,7 +168,7 @@ class FailoverIT {
         told.forEach((lease, last) -> assertThat(survivor.api().get(lease).ok()).isEqualTo(last));
         assertThat(jobsInTheViews(survivor))
             .containsExactlyInAnyOrderElementsOf(
-                told.values().stream().map(job -> job.get("jobId").asText()).toList());
+                told.values().stream().map(job -> job.get("jobId").asString()).toList());
       }
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError(deployment.logs(), e);
@@ -191,6 +191,6 @@ class FailoverIT {
                             "/bigquery/v2/projects/alpha/queries",
                             "{'useLegacySql': false, 'query': '" + query + "'}"),
                 loaded -> loaded.status() != 503);
-    return answer.ok().path("rows").findValuesAsText("v");
+    return answer.ok().path("rows").findValuesAsString("v");
   }
 }

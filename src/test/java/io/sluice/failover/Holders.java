@@ -3,7 +3,6 @@ package io.sluice.failover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.JobState;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
@@ -25,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Clients that take a lease, hold it and finish it, over and over, as the manual says: each chooses
@@ -112,7 +112,7 @@ public final class Holders implements AutoCloseable {
   }
 
   private static JobState state(JsonNode job) {
-    return JobState.valueOf(job.get("state").asText());
+    return JobState.valueOf(job.get("state").asString());
   }
 
   private Api.Answer post(String path, String body, Random random) {

@@ -3,7 +3,6 @@ package io.sluice.failover;
 import static io.sluice.failover.Deployment.awaitRole;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Postgres;
@@ -13,6 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** What a standby does, and what is left after it has taken over. */
 class StandbyIT {
@@ -42,9 +42,9 @@ class StandbyIT {
             .api()
             .post(PROJECT + "/queries", "{'useLegacySql': false, 'query': 'SELECT 42'}")
             .ok();
-    String job = ran.at("/jobReference/jobId").asText();
+    String job = ran.at("/jobReference/jobId").asString();
 
-    assertThat(ran.at("/rows/0/f/0/v").asText()).isEqualTo("42");
+    assertThat(ran.at("/rows/0/f/0/v").asString()).isEqualTo("42");
     assertThat(Deployment.scrape(leader).value("sluice_leader")).isOne();
     assertThat(Deployment.scrape(leader).sum("sluice_jobs_submitted_total")).isOne();
     assertThat(Deployment.scrape(standby).value("sluice_leader")).isZero();
@@ -58,7 +58,7 @@ class StandbyIT {
 
     assertThat(Deployment.scrape(standby).value("sluice_start_timestamp_seconds"))
         .isEqualTo(startedAt);
-    assertThat(standby.api().get(PROJECT + "/jobs/" + job).ok().at("/status/state").asText())
+    assertThat(standby.api().get(PROJECT + "/jobs/" + job).ok().at("/status/state").asString())
         .isEqualTo("DONE");
     Api.Answer result = standby.api().get(PROJECT + "/queries/" + job);
     assertThat(result.status()).isEqualTo(404);

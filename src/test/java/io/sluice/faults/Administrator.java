@@ -2,10 +2,10 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
+import tools.jackson.databind.JsonNode;
 
 /** Changes one project's reservations, assignment and timeout, by the API and by DDL. */
 final class Administrator {

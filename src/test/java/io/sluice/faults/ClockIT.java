@@ -52,7 +52,7 @@ class ClockIT {
         line.post(
                 line.queries(), "{'query': 'SELECT 7', 'useLegacySql': false, 'timeoutMs': 60000}")
             .at("/jobReference/jobId")
-            .asText();
+            .asString();
     api.post(LEASES, "{'jobId': 'holder', 'ttlMs': 600000}").ok();
     var poll = api.send("POST", LEASES + "?waitMs=60000", "{'jobId': 'waiter'}");
     await().atMost(Child.PATIENCE).until(() -> api.get(LEASES + "/waiter").status() == 200);
@@ -70,12 +70,12 @@ class ClockIT {
           .allSatisfy(time ->
               assertThat(Duration.ofMillis(time - System.currentTimeMillis()))
                   .isBetween(Duration.ofMinutes(55), Duration.ofMinutes(61)));
-      assertThat(api.get(LEASES + "/holder").ok().get("state").asText()).isEqualTo("RUNNING");
+      assertThat(api.get(LEASES + "/holder").ok().get("state").asString()).isEqualTo("RUNNING");
       assertThat(line.rowsOf(query)).containsExactly(List.of("7"));
     }
     api.post(LEASES + "/holder/finish", "").ok();
 
-    assertThat(poll.join().ok().get("state").asText()).isEqualTo("RUNNING");
+    assertThat(poll.join().ok().get("state").asString()).isEqualTo("RUNNING");
     assertThat(sluice.child().output()).containsOnlyOnce("clock has jumped");
   }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Child;
 import io.sluice.testing.SluiceJar;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** The jar with its data folder on a disk that really fills. */
 class FullDiskIT {
@@ -124,7 +124,7 @@ class FullDiskIT {
     disk.fillUpTo(0);
     try (SluiceJar sluice = start("")) {
       JsonNode lease = line(sluice).post(line(sluice).leases() + "/holder/finish", "");
-      assertThat(lease.required("endReason").asText()).isEqualTo("succeeded");
+      assertThat(lease.required("endReason").asString()).isEqualTo("succeeded");
     }
   }
 

@@ -2,12 +2,12 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One project's part of the catalogue.
@@ -85,6 +85,6 @@ record Holdings(Map<String, Integer> targets, String assignedTo, String timeoutM
   }
 
   private static String reservationIn(JsonNode resource) {
-    return resource.required("name").asText().split("/", -1)[5];
+    return resource.required("name").asString().split("/", -1)[5];
   }
 }

@@ -161,7 +161,7 @@ class KeepFolder {
     String sql =
         "SELECT %s FROM `%s`.%s ORDER BY %s".formatted(columns, project, line.view(view), order);
     String body = "{'query': %s, 'useLegacySql': false}".formatted(Line.json(sql));
-    var answer = (com.fasterxml.jackson.databind.node.ObjectNode) line.post(line.queries(), body);
+    var answer = (tools.jackson.databind.node.ObjectNode) line.post(line.queries(), body);
     assertThat(answer.path("rows")).as(sql).isNotEmpty();
     exchanges.add(new KeptFolder.Exchange("POST", line.queries(), body, answer.retain("rows")));
   }

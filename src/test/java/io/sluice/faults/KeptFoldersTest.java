@@ -2,7 +2,6 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.backend.BackendSettings;
 import io.sluice.http.ApiServer;
 import io.sluice.http.HttpLimits;
@@ -23,6 +22,7 @@ import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 /** Every data folder that an earlier version wrote opens, and gives that version's answers. */
 class KeptFoldersTest {

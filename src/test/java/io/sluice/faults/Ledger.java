@@ -2,7 +2,6 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.JobKind;
 import io.sluice.model.JobState;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** The jobs that one project was told it has, and the audit that looks for them. */
 final class Ledger {
@@ -79,8 +79,8 @@ final class Ledger {
 
   private void readPools(Line line) {
     for (JsonNode pool : line.get("/api/v1/pools?location=" + line.location()).path("pools")) {
-      String name = pool.required("pool").asText();
-      boolean isOwn = pool.required("project").asText().equals(line.project());
+      String name = pool.required("pool").asString();
+      boolean isOwn = pool.required("project").asString().equals(line.project());
       // A deleted pool may go at any moment.
       if ((isOwn && !pool.path("deleted").asBoolean()) || name.equals(Administrator.SHARED)) {
         assertThat(pool.required("running").asInt())
@@ -95,12 +95,12 @@ final class Ledger {
     Map<String, Map<Integer, Integer>> positionsBySerial = new HashMap<>();
     String path = "/api/v1/pools/%s/jobs?location=%s".formatted(pool, line.location());
     for (JsonNode entry : line.pages(path, "jobs")) {
-      if (entry.required("project").asText().equals(line.project())) {
-        ToldJob job = told.get(entry.required("jobId").asText());
+      if (entry.required("project").asString().equals(line.project())) {
+        ToldJob job = told.get(entry.required("jobId").asString());
         job.seeLease(entry);
         if (entry.has("position")) {
           positionsBySerial
-              .computeIfAbsent(entry.required("priority").asText(), priority -> new TreeMap<>())
+              .computeIfAbsent(entry.required("priority").asString(), priority -> new TreeMap<>())
               .put(job.serial, entry.get("position").asInt());
         }
       }

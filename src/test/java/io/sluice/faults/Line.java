@@ -2,7 +2,6 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import tools.jackson.databind.JsonNode;
 
 /** One project's way to the service, which sorts answers by what they promise. */
 record Line(Api api, String project, String location, Set<String> excused) {
@@ -71,7 +71,7 @@ record Line(Api api, String project, String location, Set<String> excused) {
       throw new Unanswered(answer.body());
     }
     if (answer.status() != 200
-        && excused.contains(answer.json().at("/error/errors/0/reason").asText())) {
+        && excused.contains(answer.json().at("/error/errors/0/reason").asString())) {
       throw new Refused(answer.body());
     }
     assertThat(answer.status()).as("%s %s %s: %s", method, path, json, answer).isEqualTo(200);
@@ -84,7 +84,7 @@ record Line(Api api, String project, String location, Set<String> excused) {
     JsonNode page = get(path);
     page.path(items).forEach(all::add);
     while (page.has("nextPageToken")) {
-      page = get(path + "&pageToken=" + page.get("nextPageToken").asText());
+      page = get(path + "&pageToken=" + page.get("nextPageToken").asString());
       page.path(items).forEach(all::add);
     }
     return all;
@@ -96,12 +96,12 @@ record Line(Api api, String project, String location, Set<String> excused) {
         post(
             queries(),
             "{'query': %s, 'useLegacySql': false, 'maxResults': 0}".formatted(json(sql)));
-    return rowsOf(job.at("/jobReference/jobId").asText());
+    return rowsOf(job.at("/jobReference/jobId").asString());
   }
 
   List<List<String>> rowsOf(String jobId) {
     return pages(queries() + "/" + jobId + "?location=" + location, "rows").stream()
-        .map(row -> row.findValues("v").stream().map(value -> value.asText("")).toList())
+        .map(row -> row.findValues("v").stream().map(value -> value.asString("")).toList())
         .toList();
   }
 

@@ -1,8 +1,8 @@
 package io.sluice.faults;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.JobState;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A job as one answer showed it, in the terms that leases, the jobs API and the views share. What
@@ -56,12 +56,12 @@ record Sighting(
   private static Sighting of(
       JsonNode reference, JsonNode status, JsonNode times, JsonNode error, JsonNode reservation) {
     return new Sighting(
-        reference.required("jobId").asText(),
-        JobState.valueOf(status.required("state").asText()),
+        reference.required("jobId").asString(),
+        JobState.valueOf(status.required("state").asString()),
         times.required("creationTime").asLong(),
         times.path("startTime").asLong(),
         times.path("endTime").asLong(),
-        error.path("reason").asText(),
-        reservation.asText());
+        error.path("reason").asString(),
+        reservation.asString());
   }
 }

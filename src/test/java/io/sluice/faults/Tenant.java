@@ -2,13 +2,13 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.JobKind;
 import io.sluice.testing.Api;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One project's client, which does a bit of everything and remembers all that it is told. It sends

@@ -2,12 +2,12 @@ package io.sluice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.JobKind;
 import io.sluice.model.JobState;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** What a client asked of one job, and was last told about it. Each new answer must follow on. */
 final class ToldJob {

@@ -110,7 +110,7 @@ class ApiServerTest {
       served.embedded.close();
       served.server.close();
 
-      assertThat(holder.read().answer().ok().get("state").asText()).isEqualTo("PENDING");
+      assertThat(holder.read().answer().ok().get("state").asString()).isEqualTo("PENDING");
     }
   }
 

@@ -6,11 +6,11 @@ import static io.sluice.http.Served.json;
 import static io.sluice.http.Served.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 class AssignmentApiTest {
   private static final String PARENT = "projects/admin/locations/US/reservations/";
@@ -32,10 +32,10 @@ class AssignmentApiTest {
             "test/assignments",
             "{'job_type':'QUERY','assignee':'projects/alpha','principal':'','precedence':0}");
 
-    assertThat(created.get("name").asText()).matches(PARENT + "test/assignments/[a-z0-9-]+");
+    assertThat(created.get("name").asString()).matches(PARENT + "test/assignments/[a-z0-9-]+");
     assertThat(served.api.get(RESERVATIONS + "/test/assignments").ok().get("assignments"))
         .containsExactly(created);
-    assertThat(served.submit("job").get("reservationId").asText()).isEqualTo("admin:US.test");
+    assertThat(served.submit("job").get("reservationId").asString()).isEqualTo("admin:US.test");
     refused(served.api.post(RESERVATIONS + "/prod/assignments", ALPHA), 409, "duplicate");
   }
 
@@ -63,7 +63,7 @@ class AssignmentApiTest {
             "AUTOMATIC_MATERIALIZED_VIEW_REFRESH")
         .forEach((number, name) -> {
           String body = "{'assignee':'projects/alpha','jobType':%s}".formatted(number);
-          assertThat(assign("test/assignments", body).get("jobType").asText()).isEqualTo(name);
+          assertThat(assign("test/assignments", body).get("jobType").asString()).isEqualTo(name);
         });
   }
 
@@ -75,11 +75,11 @@ class AssignmentApiTest {
     JsonNode second =
         served
             .api
-            .get(RESERVATIONS + "/-/assignments?pageToken=" + first.get("nextPageToken").asText())
+            .get(RESERVATIONS + "/-/assignments?pageToken=" + first.get("nextPageToken").asString())
             .ok();
 
-    assertThat(first.findValuesAsText("assignee")).containsExactly("organizations/1");
-    assertThat(second.findValuesAsText("assignee")).containsExactly("projects/alpha");
+    assertThat(first.findValuesAsString("assignee")).containsExactly("organizations/1");
+    assertThat(second.findValuesAsString("assignee")).containsExactly("projects/alpha");
     refused(served.api.get(RESERVATIONS + "/unknown/assignments"), 404, "notFound");
   }
 
@@ -92,14 +92,14 @@ class AssignmentApiTest {
                 .api
                 .get(SEARCH + "?query=assignee%3Dprojects%2Falpha")
                 .ok()
-                .findValuesAsText("assignee"))
+                .findValuesAsString("assignee"))
         .containsExactly("projects/alpha");
     assertThat(
             served
                 .api
                 .get(SEARCH + "?query=assignee=projects/beta")
                 .ok()
-                .findValuesAsText("assignee"))
+                .findValuesAsString("assignee"))
         .containsExactly("organizations/1");
     assertThat(invalid(served.api.get(SEARCH + "?query=alpha"))).contains("assignee=projects/ID");
     assertThat(invalid(served.api.get(SEARCH))).contains("query is required");
@@ -119,7 +119,7 @@ class AssignmentApiTest {
             "test/assignments/mine:move",
             "{'destination_id':'%snone','assignment_id':'ours'}".formatted(PARENT));
 
-    String path = "/v1/" + renamed.get("name").asText();
+    String path = "/v1/" + renamed.get("name").asString();
     assertThat(path).endsWith("/none/assignments/ours");
     assertThat(served.send("DELETE", path, "").ok()).isEqualTo(json("{}"));
     refused(served.send("DELETE", path, ""), 404, "notFound");

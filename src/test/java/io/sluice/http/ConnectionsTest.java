@@ -56,7 +56,7 @@ class ConnectionsTest {
     assertThat(refused(halfABody.read().answer(), 408, "requestTimeout")).contains("1000 ms");
     assertThat(List.of(silent, halfAHead, idle)).allMatch(RawClient::awaitEnd);
     served.api.post(LEASES + "/first/finish", "").ok();
-    assertThat(poll.read().answer().ok().get("state").asText()).isEqualTo("RUNNING");
+    assertThat(poll.read().answer().ok().get("state").asString()).isEqualTo("RUNNING");
   }
 
   @Test

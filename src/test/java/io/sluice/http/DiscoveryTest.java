@@ -3,7 +3,6 @@ package io.sluice.http;
 import static io.sluice.http.Served.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class DiscoveryTest {
   private static final String LOCATION = "projects/*/locations/*";
@@ -26,9 +26,9 @@ class DiscoveryTest {
       JsonNode document = document(version);
       for (JsonNode method : document.findParents("httpMethod")) {
         String path =
-            method.get("path").asText().replaceAll("\\{\\+(name|parent)}", resourceOf(method));
+            method.get("path").asString().replaceAll("\\{\\+(name|parent)}", resourceOf(method));
         described.add(
-            route(method.get("httpMethod").asText(), document.get("basePath").asText() + path));
+            route(method.get("httpMethod").asString(), document.get("basePath").asString() + path));
       }
     }
 
@@ -55,12 +55,12 @@ class DiscoveryTest {
         .document()
         .get("resources")
         .findParents("httpMethod")
-        .forEach(method -> google.put(method.get("id").asText(), method));
+        .forEach(method -> google.put(method.get("id").asString(), method));
 
     assertThat(document(version).findParents("httpMethod"))
         .isNotEmpty()
         .allSatisfy(ours -> {
-          JsonNode theirs = google.get(ours.get("id").asText());
+          JsonNode theirs = google.get(ours.get("id").asString());
           assertThat(ours.get("path")).isEqualTo(theirs.get("path"));
           assertThat(ours.get("httpMethod")).isEqualTo(theirs.get("httpMethod"));
           assertThat(ours.get("parameters").properties())
@@ -82,7 +82,7 @@ class DiscoveryTest {
 
   /** The form of the resource name that a method of the Reservation API takes. */
   private static String resourceOf(JsonNode method) {
-    String id = method.get("id").asText();
+    String id = method.get("id").asString();
     boolean parent = method.get("parameters").has("parent");
     if (id.contains(".assignments.")) {
       return parent ? RESERVATION : RESERVATION + "/assignments/*";

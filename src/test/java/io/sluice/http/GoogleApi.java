@@ -2,13 +2,13 @@ package io.sluice.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** Google's own discovery document for one of its APIs. */
 record GoogleApi(JsonNode document) {
@@ -29,10 +29,10 @@ record GoogleApi(JsonNode document) {
   private void check(String path, JsonNode schema, JsonNode value) {
     assertThat(schema).as("%s in Google's API", path).isNotNull();
     if (schema.has("$ref")) {
-      check(path, document.get("schemas").get(schema.get("$ref").asText()), value);
+      check(path, document.get("schemas").get(schema.get("$ref").asString()), value);
       return;
     }
-    String type = schema.get("type").asText();
+    String type = schema.get("type").asString();
     assertThat(value.getNodeType().name())
         .as(path)
         .isEqualToIgnoringCase(type.replace("integer", "number"));

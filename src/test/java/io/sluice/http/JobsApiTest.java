@@ -5,7 +5,6 @@ import static io.sluice.http.Served.json;
 import static io.sluice.http.Served.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -14,6 +13,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class JobsApiTest {
   private static final String JOBS = "/bigquery/v2/projects/alpha/jobs";
@@ -41,13 +41,12 @@ class JobsApiTest {
                 """)
             .ok();
 
-    assertThat(job.get("id").asText()).isEqualTo("alpha:US.j");
+    assertThat(job.get("id").asString()).isEqualTo("alpha:US.j");
     assertThat(job.get("status")).isEqualTo(json("{'state':'PENDING'}"));
-    assertThat(job.get("user_email").asText()).isEqualTo("anonymous");
-    assertThat(job.get("statistics").fieldNames())
-        .toIterable()
+    assertThat(job.get("user_email").asString()).isEqualTo("anonymous");
+    assertThat(job.get("statistics").propertyNames())
         .containsExactly("creationTime", "reservation_id", "query");
-    assertThat(job.at("/statistics/reservation_id").asText()).isEqualTo("admin:US.prod");
+    assertThat(job.at("/statistics/reservation_id").asString()).isEqualTo("admin:US.prod");
     assertThat(job.get("configuration"))
         .isEqualTo(
             json(
@@ -69,7 +68,7 @@ class JobsApiTest {
     JsonNode cancelled = served.api.post(JOBS + "/j/cancel", "").ok().get("job");
 
     refused(poll.join(), 499, "stopped");
-    assertThat(cancelled.at("/status/errorResult/reason").asText()).isEqualTo("stopped");
+    assertThat(cancelled.at("/status/errorResult/reason").asString()).isEqualTo("stopped");
     assertThat(cancelled.get("statistics").has("startTime")).isFalse();
     assertThat(served.api.post(JOBS + "/j/cancel", "").ok().get("job")).isEqualTo(cancelled);
   }
@@ -91,7 +90,7 @@ class JobsApiTest {
             .ok();
     served.api.post(QUERIES, "{'query':'SELECT 1','dry_run':true}").ok();
 
-    assertThat(job.at("/status/state").asText()).isEqualTo("DONE");
+    assertThat(job.at("/status/state").asString()).isEqualTo("DONE");
     assertThat(job.get("jobReference").has("jobId")).isFalse();
     assertThat(listed("")).containsExactly("holder");
   }
@@ -102,7 +101,7 @@ class JobsApiTest {
 
     refused(served.api.get(JOBS + "/j?location=EU"), 404, "notFound");
     refused(served.api.post(JOBS + "/j/cancel?location=EU", ""), 404, "notFound");
-    assertThat(served.api.get(JOBS + "/j?location=region-us").ok().at("/status/state").asText())
+    assertThat(served.api.get(JOBS + "/j?location=region-us").ok().at("/status/state").asString())
         .isEqualTo("PENDING");
   }
 
@@ -120,7 +119,7 @@ class JobsApiTest {
     assertThat(listed("?stateFilter=done&minCreationTime=" + (created + 1))).isEmpty();
     assertThat(listed("?stateFilter=done&maxCreationTime=" + (created - 1))).isEmpty();
     assertThat(listed("?parentJobId=a")).isEmpty();
-    String token = served.api.get(JOBS + "?maxResults=2").ok().get("nextPageToken").asText();
+    String token = served.api.get(JOBS + "?maxResults=2").ok().get("nextPageToken").asString();
     assertThat(listed("?pageToken=" + token)).containsExactly("holder");
     assertThat(invalid(served.api.get(JOBS + "?pageToken=x"))).contains("pageToken");
   }
@@ -130,9 +129,8 @@ class JobsApiTest {
     JsonNode full = served.api.get(JOBS).ok().at("/jobs/0");
     JsonNode minimal = served.api.get(JOBS + "?projection=minimal").ok().at("/jobs/0");
 
-    assertThat(full.at("/configuration/query/query").textValue()).isEmpty();
-    assertThat(minimal.fieldNames())
-        .toIterable()
+    assertThat(full.at("/configuration/query/query").stringValue()).isEmpty();
+    assertThat(minimal.propertyNames())
         .containsExactly("kind", "id", "jobReference", "statistics", "state");
   }
 
@@ -207,7 +205,7 @@ class JobsApiTest {
                 """)
             .ok();
 
-    assertThat(job.at("/configuration/query/destinationTable/projectId").asText())
+    assertThat(job.at("/configuration/query/destinationTable/projectId").asString())
         .isEqualTo("beta");
   }
 
@@ -245,6 +243,6 @@ class JobsApiTest {
   }
 
   private List<String> listed(String filter) {
-    return served.api.get(JOBS + filter).ok().findValuesAsText("jobId");
+    return served.api.get(JOBS + filter).ok().findValuesAsString("jobId");
   }
 }

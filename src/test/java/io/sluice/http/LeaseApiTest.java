@@ -8,7 +8,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.Command;
 import io.sluice.model.Event;
@@ -33,6 +32,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 class LeaseApiTest {
   private static final long NOW = ManualTime.START;
@@ -54,7 +54,7 @@ class LeaseApiTest {
                  'slots':2000,'kind':'LEASE','ttlMs':60000,'creationTime':%s,'startTime':%s}
                 """
                     .formatted(lease.get("jobId"), NOW, NOW)));
-    assertThat(served.api.get(LEASES + "/" + lease.get("jobId").asText()).ok()).isEqualTo(lease);
+    assertThat(served.api.get(LEASES + "/" + lease.get("jobId").asString()).ok()).isEqualTo(lease);
   }
 
   @Test
@@ -91,7 +91,7 @@ class LeaseApiTest {
 
     served.api.post(LEASES + "/first/finish", "").ok();
 
-    assertThat(poll.join().ok().get("state").asText()).isEqualTo("RUNNING");
+    assertThat(poll.join().ok().get("state").asString()).isEqualTo("RUNNING");
   }
 
   @Test
@@ -103,7 +103,7 @@ class LeaseApiTest {
 
     served.embedded.advance(Duration.ofSeconds(1));
 
-    assertThat(poll.join().ok().get("state").asText()).isEqualTo("PENDING");
+    assertThat(poll.join().ok().get("state").asString()).isEqualTo("PENDING");
   }
 
   @Test
@@ -115,7 +115,7 @@ class LeaseApiTest {
       CompletableFuture<?> poll =
           served.takenUp(() -> holder.send("POST " + LEASES + "?waitMs=60000", body));
       served.embedded.advance(Duration.ofSeconds(5));
-      assertThat(served.api.get(LEASES + "/second").ok().get("state").asText())
+      assertThat(served.api.get(LEASES + "/second").ok().get("state").asString())
           .isEqualTo("PENDING");
 
       holder.vanish();
@@ -126,8 +126,8 @@ class LeaseApiTest {
     served.embedded.advance(Duration.ofSeconds(1));
 
     JsonNode lease = served.api.get(LEASES + "/second").ok();
-    assertThat(lease.get("endReason").asText()).isEqualTo("lease_expired");
-    assertThat(lease.at("/error/reason").asText()).isEqualTo("timeout");
+    assertThat(lease.get("endReason").asString()).isEqualTo("lease_expired");
+    assertThat(lease.at("/error/reason").asString()).isEqualTo("timeout");
   }
 
   @Test
@@ -142,7 +142,7 @@ class LeaseApiTest {
     assertThat(served.api.get("/healthz").status()).isEqualTo(200);
     served.server.close();
 
-    assertThat(poll.join().ok().get("state").asText()).isEqualTo("PENDING");
+    assertThat(poll.join().ok().get("state").asString()).isEqualTo("PENDING");
   }
 
   @Test
@@ -164,12 +164,12 @@ class LeaseApiTest {
     served.api.post(LEASES + "/job/cancel", "{}").ok();
 
     JsonNode renewed = served.api.post(LEASES + "/job/renew", "").ok();
-    assertThat(renewed.get("state").asText()).isEqualTo("RUNNING");
+    assertThat(renewed.get("state").asString()).isEqualTo("RUNNING");
     assertThat(renewed.get("cancelRequested").asBoolean()).isTrue();
-    assertThat(renewed.get("stopReason").asText()).isEqualTo("cancelled");
+    assertThat(renewed.get("stopReason").asString()).isEqualTo("cancelled");
 
     JsonNode done = served.api.post(LEASES + "/job/finish", "").ok();
-    assertThat(done.at("/error/reason").asText()).isEqualTo("stopped");
+    assertThat(done.at("/error/reason").asString()).isEqualTo("stopped");
     assertThat(done.has("cancelRequested")).isFalse();
   }
 
@@ -181,7 +181,8 @@ class LeaseApiTest {
     Api.Answer answer = served.api.post(LEASES, "");
 
     refused(answer, 403, "quotaExceeded");
-    assertThat(answer.json().at("/error/errors/0/location").asText()).isEqualTo("max_queued_jobs");
+    assertThat(answer.json().at("/error/errors/0/location").asString())
+        .isEqualTo("max_queued_jobs");
   }
 
   @Test
@@ -247,7 +248,7 @@ class LeaseApiTest {
 
     JsonNode lease = served.api.get("/api/v1/projects/example.com:proj/leases/job/").ok();
 
-    assertThat(lease.get("project").asText()).isEqualTo("example.com:proj");
+    assertThat(lease.get("project").asString()).isEqualTo("example.com:proj");
   }
 
   @Test
@@ -262,7 +263,7 @@ class LeaseApiTest {
         .contains("error.message is required");
     assertThat(invalid(served.api.post(LEASES + "/job/renew", "{'ttlMs':5}")))
         .contains("\"ttlMs\"");
-    assertThat(served.api.get(LEASES + "/job").ok().get("state").asText()).isEqualTo("RUNNING");
+    assertThat(served.api.get(LEASES + "/job").ok().get("state").asString()).isEqualTo("RUNNING");
   }
 
   private CompletableFuture<Api.Answer> openPoll(String path) {

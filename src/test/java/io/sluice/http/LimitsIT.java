@@ -174,7 +174,7 @@ class LimitsIT {
     return "GET "
         + queries
         + "/"
-        + caller.post(queries, body).ok().at("/jobReference/jobId").asText();
+        + caller.post(queries, body).ok().at("/jobReference/jobId").asString();
   }
 
   @Test
@@ -200,7 +200,7 @@ class LimitsIT {
     Api.Answer answer = request.get();
     System.out.printf("Refused %s in %s ms%n", what, (System.nanoTime() - start) / 1_000_000);
     assertThat(answer.status()).as(answer.body()).isEqualTo(status);
-    assertThat(answer.json().at("/error/message").asText()).contains(naming);
+    assertThat(answer.json().at("/error/message").asString()).contains(naming);
   }
 
   private static List<Integer> atOnce(int count, IntFunction<RawClient.Response> request) {

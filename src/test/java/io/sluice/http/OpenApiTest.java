@@ -5,11 +5,8 @@ import static io.sluice.http.Served.RESERVATIONS;
 import static io.sluice.http.Served.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import io.sluice.http.wire.RequestPath;
 import io.sluice.http.wire.Route;
 import io.sluice.model.EndReason;
@@ -32,6 +29,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Keeps the OpenAPI file true to the routes, and to what they take and give. */
 class OpenApiTest {
@@ -63,8 +63,8 @@ class OpenApiTest {
     List<String> described = new ArrayList<>();
     for (Map.Entry<String, JsonNode> path : spec.get("paths").properties()) {
       path.getValue()
-          .fieldNames()
-          .forEachRemaining(method -> described.add(method + " " + path.getKey()));
+          .propertyNames()
+          .forEach(method -> described.add(method + " " + path.getKey()));
     }
 
     assertThat(described)
@@ -121,15 +121,16 @@ class OpenApiTest {
     Api.Answer answer = served.send(method, target, body);
     JsonNode response = operation.get("responses").get(answer.status() == 200 ? "200" : "default");
     assertFits(
-        response.has("$ref") ? spec.at(response.get("$ref").asText().substring(1)) : response,
+        response.has("$ref") ? spec.at(response.get("$ref").asString().substring(1)) : response,
         answer.json());
   }
 
   private void assertFits(JsonNode message, JsonNode value) {
-    ObjectNode schema = message.get("content").get("application/json").get("schema").deepCopy();
+    ObjectNode schema =
+        (ObjectNode) message.get("content").get("application/json").get("schema").deepCopy();
     schema.set("components", spec.get("components"));
     assertThat(
-            JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
+            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
                 .getSchema(schema)
                 .validate(value))
         .as(value.toString())
@@ -138,7 +139,7 @@ class OpenApiTest {
   }
 
   private void noteFields(JsonNode value) {
-    value.fieldNames().forEachRemaining(fieldsSeen::add);
+    value.propertyNames().forEach(fieldsSeen::add);
     value
         .valueStream()
         .filter(inner -> !inner.equals(value.get("labels")))
@@ -152,7 +153,8 @@ class OpenApiTest {
   }
 
   private static void assertConstants(JsonNode schema, Enum<?>[] constants) {
-    assertThat(schema.get("enum").valueStream().map(name -> name.asText().toUpperCase(Locale.ROOT)))
+    assertThat(
+            schema.get("enum").valueStream().map(name -> name.asString().toUpperCase(Locale.ROOT)))
         .containsExactlyElementsOf(Stream.of(constants).map(Enum::name).toList());
   }
 

@@ -7,12 +7,12 @@ import static io.sluice.http.Served.json;
 import static io.sluice.http.Served.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 class PoolApiTest {
   private static final String PROD_JOBS = "/api/v1/pools/admin:US.prod/jobs";
@@ -55,12 +55,12 @@ class PoolApiTest {
     JsonNode second =
         served
             .api
-            .get(PROD_JOBS + "?pageSize=2&pageToken=" + first.get("nextPageToken").asText())
+            .get(PROD_JOBS + "?pageSize=2&pageToken=" + first.get("nextPageToken").asString())
             .ok();
 
-    assertThat(first.findValuesAsText("jobId")).containsExactly("a", "b");
-    assertThat(second.findValuesAsText("jobId")).containsExactly("c", "d");
-    assertThat(second.findValuesAsText("position")).containsExactly("1", "2");
+    assertThat(first.findValuesAsString("jobId")).containsExactly("a", "b");
+    assertThat(second.findValuesAsString("jobId")).containsExactly("c", "d");
+    assertThat(second.findValuesAsString("position")).containsExactly("1", "2");
     assertThat(second.has("nextPageToken")).isFalse();
   }
 
@@ -72,9 +72,9 @@ class PoolApiTest {
     assertThat(jobIds("/api/v1/pools/alpha/jobs")).containsExactly("home");
     assertThat(jobIds("/api/v1/pools/alpha/jobs?location=eu")).containsExactly("abroad");
     assertThat(jobIds("/api/v1/pools/example.com:idle/jobs")).isEmpty();
-    assertThat(served.api.get("/api/v1/pools").ok().findValuesAsText("location"))
+    assertThat(served.api.get("/api/v1/pools").ok().findValuesAsString("location"))
         .containsExactly("EU", "US");
-    assertThat(served.api.get("/api/v1/pools?location=us").ok().findValuesAsText("location"))
+    assertThat(served.api.get("/api/v1/pools?location=us").ok().findValuesAsString("location"))
         .containsExactly("US");
   }
 
@@ -99,6 +99,6 @@ class PoolApiTest {
   }
 
   private List<String> jobIds(String path) {
-    return served.api.get(path).ok().findValuesAsText("jobId");
+    return served.api.get(path).ok().findValuesAsString("jobId");
   }
 }

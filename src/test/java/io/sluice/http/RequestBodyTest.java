@@ -112,7 +112,7 @@ class RequestBodyTest {
   }
 
   private static void assertSubmitted(Api.Answer answer) {
-    assertThat(answer.ok().get("jobId").asText()).isEqualTo("mine");
+    assertThat(answer.ok().get("jobId").asString()).isEqualTo("mine");
   }
 
   private static byte[] padded(int size) {

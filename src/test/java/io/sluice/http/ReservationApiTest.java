@@ -7,8 +7,6 @@ import static io.sluice.http.Served.refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.testing.Api;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class ReservationApiTest {
   private static final String PROD = RESERVATIONS + "/prod";
@@ -163,12 +163,12 @@ class ReservationApiTest {
     JsonNode second =
         served
             .api
-            .get(RESERVATIONS + "?page_size=2&page_token=" + first.get("nextPageToken").asText())
+            .get(RESERVATIONS + "?page_size=2&page_token=" + first.get("nextPageToken").asString())
             .ok();
 
     String parent = "projects/admin/locations/US/reservations/";
-    assertThat(first.findValuesAsText("name")).containsExactly(parent + "a", parent + "b");
-    assertThat(second.findValuesAsText("name")).containsExactly(parent + "c");
+    assertThat(first.findValuesAsString("name")).containsExactly(parent + "a", parent + "b");
+    assertThat(second.findValuesAsString("name")).containsExactly(parent + "c");
     assertThat(second.has("nextPageToken")).isFalse();
   }
 
@@ -178,7 +178,7 @@ class ReservationApiTest {
 
     Api.Answer answer = served.send("DELETE", PROD, "");
     assertThat(refused(answer, 400, "failedPrecondition")).contains("force=true");
-    assertThat(answer.json().at("/error/status").asText()).isEqualTo("FAILED_PRECONDITION");
+    assertThat(answer.json().at("/error/status").asString()).isEqualTo("FAILED_PRECONDITION");
     assertThat(invalid(served.send("DELETE", PROD + "?force=yes", ""))).contains("force");
 
     assertThat(served.send("DELETE", PROD + "?force=True", "").ok()).isEqualTo(json("{}"));
@@ -193,6 +193,7 @@ class ReservationApiTest {
   }
 
   private static JsonNode settings(JsonNode reservation) {
-    return reservation.<ObjectNode>deepCopy().remove(List.of("name", "creationTime", "updateTime"));
+    return ((ObjectNode) reservation.deepCopy())
+        .remove(List.of("name", "creationTime", "updateTime"));
   }
 }

@@ -3,7 +3,6 @@ package io.sluice.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.engine.EngineSettings;
 import io.sluice.http.auth.AuthSettings;
 import io.sluice.model.Location;
@@ -32,6 +31,7 @@ import java.util.logging.Logger;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import tools.jackson.databind.JsonNode;
 
 /** The server on the real service, fresh for each test. A test fails if it logs an error. */
 final class Served implements BeforeEachCallback, AfterEachCallback {
@@ -138,10 +138,10 @@ final class Served implements BeforeEachCallback, AfterEachCallback {
     assertThat(answer.status()).as(answer.body()).isEqualTo(code);
     JsonNode error = answer.json().get("error");
     assertThat(error.get("code").intValue()).isEqualTo(code);
-    assertThat(error.get("status").asText()).matches("[A-Z_]+");
-    assertThat(error.at("/errors/0/reason").asText()).isEqualTo(reason);
+    assertThat(error.get("status").asString()).matches("[A-Z_]+");
+    assertThat(error.at("/errors/0/reason").asString()).isEqualTo(reason);
     assertThat(error.at("/errors/0/message")).isEqualTo(error.get("message"));
-    return error.get("message").asText();
+    return error.get("message").asString();
   }
 
   static String invalid(Api.Answer answer) {

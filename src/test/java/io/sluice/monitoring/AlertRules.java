@@ -1,13 +1,13 @@
 package io.sluice.monitoring;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** The files under {@code alerts/}. */
 final class AlertRules {
@@ -30,15 +30,11 @@ final class AlertRules {
   }
 
   static List<String> names() {
-    return alerts().stream().map(alert -> alert.get("alert").asText()).toList();
+    return alerts().stream().map(alert -> alert.get("alert").asString()).toList();
   }
 
   static JsonNode read(Path yaml) {
-    try {
-      return YAML.readTree(yaml.toFile());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return YAML.readTree(yaml.toFile());
   }
 
   private static List<Path> filesIn(Path folder) {

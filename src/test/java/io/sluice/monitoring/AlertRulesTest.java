@@ -2,8 +2,6 @@ package io.sluice.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class AlertRulesTest {
   private final List<String> names = AlertRules.names();
@@ -36,7 +36,7 @@ class AlertRulesTest {
                 Collectors.partitioningBy(
                     check -> check.get("exp_alerts").isEmpty(),
                     Collectors.mapping(
-                        check -> check.get("alertname").asText(), Collectors.toSet())));
+                        check -> check.get("alertname").asString(), Collectors.toSet())));
     assertThat(quiet.get(false)).as("firing").containsExactlyInAnyOrderElementsOf(names);
     assertThat(quiet.get(true)).as("quiet").containsExactlyInAnyOrderElementsOf(names);
   }
@@ -51,12 +51,13 @@ class AlertRulesTest {
     assertThat(sections.keySet()).containsExactlyInAnyOrderElementsOf(names);
 
     for (JsonNode alert : AlertRules.alerts()) {
-      String name = alert.get("alert").asText();
-      String delay = alert.has("for") ? "after " + alert.get("for").asText() : "at once";
-      assertThat(alert.at("/annotations/runbook_url").asText())
+      String name = alert.get("alert").asString();
+      String delay = alert.has("for") ? "after " + alert.get("for").asString() : "at once";
+      assertThat(alert.at("/annotations/runbook_url").asString())
           .isEqualTo("docs/runbook.md#" + name.toLowerCase(Locale.ROOT));
       assertThat(sections.get(name))
-          .containsIgnoringCase("**" + alert.at("/labels/severity").asText() + ", " + delay + ".**")
+          .containsIgnoringCase(
+              "**" + alert.at("/labels/severity").asString() + ", " + delay + ".**")
           .contains("**Look", "**Mend");
     }
   }
@@ -80,7 +81,7 @@ class AlertRulesTest {
       for (JsonNode check : tests.findParents("eval_time")) {
         ObjectNode quiet = (ObjectNode) check;
         quiet.putArray("exp_alerts");
-        if (check.get("alertname").asText().equals("SluiceMetricsAbsent")) {
+        if (check.get("alertname").asString().equals("SluiceMetricsAbsent")) {
           quiet.put("eval_time", "4m"); // Later it rightly says that the other job is absent.
         }
       }
@@ -98,7 +99,7 @@ class AlertRulesTest {
       for (JsonNode rule : groups.findParents("expr")) {
         String scoped =
             rule.get("expr")
-                .asText()
+                .asString()
                 .replaceAll("\\b(up|sluice[_:][\\w:]+)\\b", "$1{" + matchers + "}")
                 .replace("}{", ", ");
         ((ObjectNode) rule).put("expr", scoped);

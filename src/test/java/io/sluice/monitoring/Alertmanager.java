@@ -1,7 +1,5 @@
 package io.sluice.monitoring;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import io.sluice.testing.Child;
 import io.sluice.testing.Programs;
@@ -13,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** A real Alertmanager on loopback, run from the documented file, and the webhook that it calls. */
 record Alertmanager(Child child, String address, HttpServer webhook, List<JsonNode> pages)

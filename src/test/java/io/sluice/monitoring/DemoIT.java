@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.testing.Child;
 import io.sluice.testing.Programs;
 import io.sluice.testing.SluiceJar;
@@ -29,6 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** A real Prometheus scrapes {@code sluice demo}, and is asked what Grafana would ask it. */
 class DemoIT {
@@ -94,7 +94,8 @@ class DemoIT {
 
     List<JsonNode> empty = new ArrayList<>(dashboard.findParents("expr"));
     // WatchingServeIT asks those that only a watch can answer.
-    empty.removeIf(target -> target.get("expr").asText().matches(".*sluice_watch_(errors|pool).*"));
+    empty.removeIf(
+        target -> target.get("expr").asString().matches(".*sluice_watch_(errors|pool).*"));
     assertThat(empty).isNotEmpty();
     eventually()
         .untilAsserted(() -> {
@@ -109,7 +110,7 @@ class DemoIT {
     Pattern selector = Pattern.compile("sluice_(?!watch_)\\w+(\\{[^}]*})?");
     Set<String> missing =
         AlertRules.files().stream()
-            .flatMap(file -> AlertRules.read(file).findValuesAsText("expr").stream())
+            .flatMap(file -> AlertRules.read(file).findValuesAsString("expr").stream())
             .flatMap(expression -> selector.matcher(expression).results())
             .map(match -> match.group())
             .collect(Collectors.toCollection(TreeSet::new));
@@ -126,15 +127,15 @@ class DemoIT {
   private static Map<String, String> chooseVariables(JsonNode dashboard) {
     Map<String, String> variables = new HashMap<>(BUILT_IN);
     for (JsonNode variable : dashboard.at("/templating/list")) {
-      if (!variable.get("type").asText().equals("query")) {
+      if (!variable.get("type").asString().equals("query")) {
         continue;
       }
       Matcher query =
           Pattern.compile("label_values\\((.+), (\\w+)\\)")
-              .matcher(fill(variable.get("query").asText(), variables));
+              .matcher(fill(variable.get("query").asString(), variables));
       assertThat(query.matches()).as(variable.toString()).isTrue();
-      String name = variable.get("name").asText();
-      String choice = variable.path("allValue").asText(PICKED.get(name));
+      String name = variable.get("name").asString();
+      String choice = variable.path("allValue").asString(PICKED.get(name));
       eventually()
           .untilAsserted(() ->
               assertThat(prometheus.labelValues(query.group(2), query.group(1)))
@@ -145,7 +146,7 @@ class DemoIT {
   }
 
   private static boolean hasData(JsonNode target, Map<String, String> variables) {
-    String query = fill(target.get("expr").asText(), variables);
+    String query = fill(target.get("expr").asString(), variables);
     return target.path("instant").asBoolean()
         ? prometheus.hasValue(query)
         : prometheus.hadValue(query, start, STEP);

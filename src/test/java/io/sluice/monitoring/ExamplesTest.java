@@ -2,7 +2,6 @@ package io.sluice.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class ExamplesTest {
   private static final Path PROMETHEUS = Examples.FOLDER.resolve("prometheus.yml");
@@ -29,13 +29,13 @@ class ExamplesTest {
     JsonNode source = read("grafana-datasource.yml").at("/datasources/0");
     JsonNode provider = read("grafana-dashboards.yml").at("/providers/0");
 
-    assertThat(source.at("/jsonData/timeInterval").asText())
+    assertThat(source.at("/jsonData/timeInterval").asString())
         .isNotEmpty()
-        .isEqualTo(read("prometheus.yml").at("/global/scrape_interval").asText());
+        .isEqualTo(read("prometheus.yml").at("/global/scrape_interval").asString());
     assertThat(String.join("", Examples.blocks("monitoring.md", "sh")))
         .contains(
-            "--web.listen-address=" + URI.create(source.get("url").asText()).getAuthority(),
-            "-t " + provider.at("/options/path").asText() + " dashboards/*.json");
+            "--web.listen-address=" + URI.create(source.get("url").asString()).getAuthority(),
+            "-t " + provider.at("/options/path").asString() + " dashboards/*.json");
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.sluice.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.SluiceJar;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** From a queue in the jar, through Prometheus and Alertmanager, to a pager. */
 class PagingIT {
@@ -67,8 +67,8 @@ class PagingIT {
 
       eventually(() -> queueFull(alertmanager).isPresent());
       JsonNode page = queueFull(alertmanager).orElseThrow();
-      assertThat(page.at("/labels/project").asText()).isEqualTo("alpha");
-      assertThat(page.at("/annotations/summary").asText())
+      assertThat(page.at("/labels/project").asString()).isEqualTo("alpha");
+      assertThat(page.at("/annotations/summary").asString())
           .isEqualTo("The queue of project alpha in US is full: 1 job(s) refused in 5 minutes.");
       assertThat(prometheus.hadValue(CRITICAL, busy, SECOND)).isTrue();
     }
@@ -80,7 +80,7 @@ class PagingIT {
 
   private static Optional<JsonNode> queueFull(Alertmanager alertmanager) {
     return alertmanager.pages().stream()
-        .filter(page -> page.at("/labels/alertname").asText().equals("SluiceQueueFull"))
+        .filter(page -> page.at("/labels/alertname").asString().equals("SluiceQueueFull"))
         .findFirst();
   }
 

@@ -1,6 +1,5 @@
 package io.sluice.monitoring;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Api;
 import io.sluice.testing.Child;
 import io.sluice.testing.Programs;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** A real Prometheus on loopback, run from the documented file but scraping every second. */
 record Prometheus(Child child, Api api) implements AutoCloseable {
@@ -67,13 +67,13 @@ record Prometheus(Child child, Api api) implements AutoCloseable {
   List<String> labelValues(String label, String series) {
     return data("label/" + label + "/values?match%5B%5D=" + encode(series))
         .valueStream()
-        .map(JsonNode::asText)
+        .map(JsonNode::asString)
         .toList();
   }
 
   /** For each rule: {@code ok}, {@code err}, or {@code unknown} before its first evaluation. */
   List<String> ruleHealth() {
-    return data("rules").findValuesAsText("health");
+    return data("rules").findValuesAsString("health");
   }
 
   @Override
@@ -86,7 +86,7 @@ record Prometheus(Child child, Api api) implements AutoCloseable {
   }
 
   private static boolean isNumber(JsonNode sample) {
-    return !sample.get(1).asText().matches("NaN|[+-]Inf");
+    return !sample.get(1).asString().matches("NaN|[+-]Inf");
   }
 
   private static String encode(String text) {

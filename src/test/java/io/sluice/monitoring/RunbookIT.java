@@ -27,7 +27,7 @@ class RunbookIT {
       String leases = "/api/v1/projects/alpha/leases";
       Api api = sluice.api();
       api.post(leases, "{'jobId': 'j1', 'ttlMs': 600000}").ok();
-      assertThat(api.post(leases, "{'jobId': 'j2', 'ttlMs': 600000}").ok().get("state").asText())
+      assertThat(api.post(leases, "{'jobId': 'j2', 'ttlMs': 600000}").ok().get("state").asString())
           .isEqualTo("PENDING");
 
       ProcessBuilder commands =
@@ -39,8 +39,8 @@ class RunbookIT {
       }
 
       assertThat(api.get(leases + "/j1").ok().get("cancelRequested").asBoolean()).isTrue();
-      assertThat(api.get(leases + "/j2").ok().get("state").asText()).isEqualTo("RUNNING");
-      assertThat(api.post(leases, "{}").ok().get("reservationId").asText())
+      assertThat(api.get(leases + "/j2").ok().get("state").asString()).isEqualTo("RUNNING");
+      assertThat(api.post(leases, "{}").ok().get("reservationId").asString())
           .isEqualTo("admin:US.spare");
     }
   }

@@ -3,8 +3,6 @@ package io.sluice.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.deploy.Helm;
 import io.sluice.deploy.Manifests;
 import io.sluice.deploy.Pod;
@@ -28,6 +26,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** {@code sluice watch} pointed at {@code sluice serve}, whose own metrics say what is true. */
 class WatchingServeIT {
@@ -124,10 +124,10 @@ class WatchingServeIT {
 
       eventually(() ->
           assertThat(alertmanager.pages())
-              .extracting(page -> page.at("/labels/alertname").asText())
+              .extracting(page -> page.at("/labels/alertname").asString())
               .contains("SluiceQueueSaturated"));
       assertThat(alertmanager.pages())
-          .allMatch(page -> page.at("/labels/project").asText().equals("full"));
+          .allMatch(page -> page.at("/labels/project").asString().equals("full"));
       assertThat(prometheus.ruleHealth()).containsOnly("ok");
       assertThat(panelsOfTheWatch())
           .hasSize(3)
@@ -192,7 +192,7 @@ class WatchingServeIT {
   private String submit(String project, String priority) {
     JsonNode lease =
         serve.api().post(leases(project), "{'ttlMs': 600000, 'priority': '" + priority + "'}").ok();
-    return leases(project) + "/" + lease.get("jobId").asText();
+    return leases(project) + "/" + lease.get("jobId").asString();
   }
 
   private void end(String lease, Random random) {
@@ -207,7 +207,7 @@ class WatchingServeIT {
   private static List<String> panelsOfTheWatch() throws IOException {
     return new ObjectMapper()
             .readTree(Path.of("dashboards/sluice-overview.json").toFile())
-            .findValuesAsText("expr")
+            .findValuesAsString("expr")
             .stream()
             .filter(query -> query.contains("sluice_watch_"))
             .map(query -> query.replace("$__rate_interval", "10s").replaceAll("\\$\\w+", ".*"))

@@ -2,15 +2,13 @@ package io.sluice.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** A plain HTTP client for tests. In a JSON body, write ' for ". */
 public record Api(URI url) {
@@ -21,11 +19,7 @@ public record Api(URI url) {
   /** A response. */
   public record Answer(int status, String body) {
     public JsonNode json() {
-      try {
-        return JSON.readTree(body);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return JSON.readTree(body);
     }
 
     /** The body of an answer that must be a 200. */

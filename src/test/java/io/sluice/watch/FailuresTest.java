@@ -4,7 +4,6 @@ import static io.sluice.watch.Rig.INTERACTIVE;
 import static io.sluice.watch.Rig.PROD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.watch.standin.FakeJob;
 import io.sluice.watch.standin.Said;
 import io.sluice.watch.standin.StandIn;
@@ -16,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.ObjectMapper;
 
 class FailuresTest {
   private static final String ALPHA = "projects: [alpha]";

@@ -3,7 +3,6 @@ package io.sluice.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.watch.standin.Asked;
 import io.sluice.watch.standin.FakeJob;
 import io.sluice.watch.standin.GoogleDescriptions;
@@ -14,6 +13,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.ObjectMapper;
 
 /** The other tests are worth only as much as the stand-in is like BigQuery. */
 class StandInTest {

@@ -31,7 +31,7 @@ final class HeapWatch {
   }
 
   private final Connection connection;
-  private final long reader = Thread.currentThread().getId();
+  private final long reader = Thread.currentThread().threadId();
   private final long limit = THREADS.getCurrentThreadAllocatedBytes() + MOST_BYTES;
   private final Future<?> checks;
 

@@ -1,13 +1,13 @@
 package io.sluice.http.auth;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.model.Refusal;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import javax.net.ssl.HttpsURLConnection;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Asks an issuer for its keys, by OpenID Connect Discovery. Blocks. */
 record Issuer(OidcSettings settings) {
@@ -19,14 +19,14 @@ record Issuer(OidcSettings settings) {
     String name = settings.issuer().toString();
     JsonNode discovery =
         get(URI.create(name.replaceFirst("/$", "") + "/.well-known/openid-configuration"));
-    String ownName = discovery.path("issuer").asText();
+    String ownName = discovery.path("issuer").asString("");
     if (!ownName.equals(name)) {
       throw new IOException(
           "it calls itself %s, which auth.oidc.issuer must match"
               .formatted(Refusal.quote(ownName)));
     }
     try {
-      return KeySet.of(get(OidcSettings.parseSafeUrl(discovery.path("jwks_uri").asText())));
+      return KeySet.of(get(OidcSettings.parseSafeUrl(discovery.path("jwks_uri").asString(""))));
     } catch (Refusal unsafe) {
       throw new IOException("its jwks_uri is refused. " + unsafe.getMessage(), unsafe);
     }
@@ -46,7 +46,7 @@ record Issuer(OidcSettings settings) {
         throw new IOException("%s answers %s".formatted(url, http.getResponseCode()));
       }
       return JSON.readTree(http.getInputStream().readNBytes(LARGEST_DOCUMENT));
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       throw new IOException(url + " does not answer with JSON of up to 1 MB", e);
     } finally {
       http.disconnect();

@@ -1,6 +1,5 @@
 package io.sluice.http.auth;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.jose.JWSObject;
 import io.sluice.http.wire.ApiError;
 import io.vertx.core.json.JsonObject;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.text.ParseException;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** An issuer's public signing keys. */
 final class KeySet {

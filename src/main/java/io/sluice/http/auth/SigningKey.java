@@ -1,6 +1,5 @@
 package io.sluice.http.auth;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** One public key of an issuer. A shared secret is none: once published, anyone could sign. */
 record SigningKey(JWK published, Check check) {
@@ -42,13 +42,13 @@ record SigningKey(JWK published, Check check) {
 
   /** Empty for a JSON Web Key that cannot check a signature. */
   static Optional<SigningKey> of(JsonNode json) {
-    if (!json.path("use").asText("sig").equals("sig")) {
+    if (json.hasNonNull("use") && !json.get("use").asString("").equals("sig")) {
       return Optional.empty();
     }
     Map<String, Object> fields =
         NEEDED_FIELDS.stream()
             .filter(json::hasNonNull)
-            .collect(Collectors.toMap(name -> name, name -> json.get(name).asText()));
+            .collect(Collectors.toMap(name -> name, name -> json.get(name).asString("")));
     try {
       JWK key = JWK.parse(fields);
       return Optional.ofNullable(checkWith(key)).map(check -> new SigningKey(key, check));

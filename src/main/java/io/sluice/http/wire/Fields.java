@@ -1,13 +1,10 @@
 package io.sluice.http.wire;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.model.Checks;
 import io.sluice.model.Labels;
 import io.sluice.model.Refusal;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +14,8 @@ import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * A JSON object of a request. A field that is null counts as absent, and one of the wrong type is
@@ -49,8 +48,7 @@ public final class Fields {
 
   /** Refuses any other field, since a misspelt one would silently take its default. */
   public Fields only(List<String> known) {
-    for (Iterator<String> names = object.fieldNames(); names.hasNext(); ) {
-      String name = names.next();
+    for (String name : object.propertyNames()) {
       if (!known.contains(name)) {
         throw Refusal.invalid(
             "Unknown field %s: %s."
@@ -74,15 +72,15 @@ public final class Fields {
 
   /** A string, a number or a boolean, as text. */
   public Optional<String> scalar(String name) {
-    return find(name).map(value -> value.isValueNode() ? value.asText() : text(name, value));
+    return find(name).map(value -> value.isValueNode() ? value.asString() : text(name, value));
   }
 
   /** A number, or a string of digits, which is how Google's APIs write 64 bits. */
   public Optional<Long> integer(String name) {
     return find(name)
         .map(value -> {
-          if (value.isTextual()) {
-            return Scalars.integer(prefix + name, value.textValue());
+          if (value.isString()) {
+            return Scalars.integer(prefix + name, value.stringValue());
           }
           if (!value.canConvertToExactIntegral() || !value.canConvertToLong()) {
             throw mustBe(name, value, Scalars.INTEGER);
@@ -94,10 +92,10 @@ public final class Fields {
   public Optional<Boolean> flag(String name) {
     return find(name)
         .map(value -> {
-          if (!value.isBoolean() && !value.isTextual()) {
+          if (!value.isBoolean() && !value.isString()) {
             throw mustBe(name, value, Scalars.FLAG);
           }
-          return Scalars.flag(prefix + name, value.asText());
+          return Scalars.flag(prefix + name, value.asString());
         });
   }
 
@@ -135,10 +133,10 @@ public final class Fields {
   public <E extends Enum<E>> Optional<E> constant(
       String name, Class<E> type, ToIntFunction<E> number) {
     return find(name)
-        .filter(value -> !(value.isTextual() || value.isInt()) || !isZero(value))
+        .filter(value -> !(value.isString() || value.isInt()) || !isZero(value))
         .map(value -> {
-          if (value.isTextual()) {
-            return Checks.oneOf(prefix + name, value.textValue(), type);
+          if (value.isString()) {
+            return Checks.oneOf(prefix + name, value.stringValue(), type);
           }
           return Stream.of(type.getEnumConstants())
               .filter(each -> value.isInt() && number.applyAsInt(each) == value.intValue())
@@ -192,22 +190,22 @@ public final class Fields {
   private Labels asLabels() {
     SortedMap<String, String> entries = new TreeMap<>();
     for (Map.Entry<String, JsonNode> label : object.properties()) {
-      if (!label.getValue().isTextual()) {
+      if (!label.getValue().isString()) {
         throw Scalars.mustBe(
             "value of label " + Refusal.quote(label.getKey()),
             describe(label.getValue()),
             "a string");
       }
-      entries.put(label.getKey(), label.getValue().textValue());
+      entries.put(label.getKey(), label.getValue().stringValue());
     }
     return new Labels(entries);
   }
 
   private String text(String name, JsonNode value) {
-    if (!value.isTextual()) {
+    if (!value.isString()) {
       throw mustBe(name, value, "a string");
     }
-    return value.textValue();
+    return value.stringValue();
   }
 
   private Refusal mustBe(String name, JsonNode value, String expected) {
@@ -215,22 +213,23 @@ public final class Fields {
   }
 
   private static boolean isZero(JsonNode value) {
-    if (value.isContainerNode()) {
-      return value.valueStream().allMatch(Fields::isZero);
-    }
-    if (value.isTextual()) {
-      String text = value.textValue();
-      return text.isEmpty() || text.equals("0") || text.endsWith("_UNSPECIFIED");
-    }
-    return value.asDouble() == 0;
+    return switch (value.getNodeType()) {
+      case OBJECT, ARRAY -> value.valueStream().allMatch(Fields::isZero);
+      case STRING -> {
+        String text = value.stringValue();
+        yield text.isEmpty() || text.equals("0") || text.endsWith("_UNSPECIFIED");
+      }
+      case NUMBER -> value.numberValue().doubleValue() == 0;
+      default -> !value.asBoolean();
+    };
   }
 
   private static String describe(JsonNode value) {
     return switch (value.getNodeType()) {
       case OBJECT -> "an object";
       case ARRAY -> "an array";
-      case STRING -> Refusal.quote(value.textValue());
-      default -> value.asText();
+      case STRING -> Refusal.quote(value.stringValue());
+      default -> value.asString();
     };
   }
 }

@@ -1,19 +1,20 @@
 package io.sluice.http.wire;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import io.sluice.model.Refusal;
-import java.io.IOException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.ObjectReader;
 
 /** Reads a request body: one JSON object, with no key twice and nothing after it. */
 public final class JsonReader {
@@ -36,7 +37,8 @@ public final class JsonReader {
                           .maxTokenCount(MOST_TOKENS)
                           .build())
                   .build())
-          .readerFor(JsonNode.class);
+          .readerFor(JsonNode.class)
+          .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private JsonReader() {}
 
@@ -50,16 +52,16 @@ public final class JsonReader {
         throw invalid(parser.currentTokenLocation(), "more text follows the first value");
       }
       return Fields.of(root);
-    } catch (JsonEOFException e) {
+    } catch (UnexpectedEndOfInputException e) {
       throw invalid(e.getLocation(), "it ends too early");
-    } catch (JsonProcessingException e) {
-      throw invalid(e.getLocation(), ADVICE.matcher(e.getOriginalMessage()).replaceFirst(""));
-    } catch (IOException e) {
+    } catch (JacksonIOException _) {
       throw invalid(null, "it is not UTF-8 text");
+    } catch (JacksonException e) {
+      throw invalid(e.getLocation(), ADVICE.matcher(e.getOriginalMessage()).replaceFirst(""));
     }
   }
 
-  private static Refusal invalid(@Nullable JsonLocation at, String cause) {
+  private static Refusal invalid(@Nullable TokenStreamLocation at, String cause) {
     String where =
         at == null ? "" : " at line %s, column %s".formatted(at.getLineNr(), at.getColumnNr());
     String brief = cause.substring(0, Math.min(cause.length(), LONGEST_CAUSE));

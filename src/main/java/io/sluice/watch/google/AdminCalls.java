@@ -1,6 +1,5 @@
 package io.sluice.watch.google;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.Location;
 import io.sluice.model.PerPriority;
 import io.sluice.model.Priority;
@@ -13,6 +12,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The calls for all that changes slowly: reservations, assignments, projects and options. */
 public final class AdminCalls {
@@ -49,7 +49,7 @@ public final class AdminCalls {
         parent(admin) + "/reservations?pageSize=1000",
         "reservations",
         json -> {
-          String name = json.path("name").asText();
+          String name = json.path("name").asString();
           return new Terms(
               new ReservationId(
                   admin.project(), admin.location(), name.substring(name.lastIndexOf('/') + 1)),
@@ -84,7 +84,7 @@ public final class AdminCalls {
         Call.Host.BIGQUERY,
         "/bigquery/v2/projects?maxResults=1000",
         "projects",
-        json -> new ProjectId(json.at("/projectReference/projectId").asText()));
+        json -> new ProjectId(json.at("/projectReference/projectId").asString()));
   }
 
   /** A billed query. Ids hold no quote of any kind, so they may stand in its text. */
@@ -114,31 +114,31 @@ public final class AdminCalls {
   }
 
   private static @Nullable Timeout timeout(JsonNode row, ProjectId project) {
-    if (!row.at("/f/0/v").asText().equals(project.id())) {
+    if (!row.at("/f/0/v").asString().equals(project.id())) {
       throw Failure.invalid("The view answered for another project.");
     }
     JsonNode value = row.at("/f/2/v");
-    boolean batch = row.at("/f/1/v").asText().equals(TIMEOUT_OPTIONS.batch());
+    boolean batch = row.at("/f/1/v").asString().equals(TIMEOUT_OPTIONS.batch());
     return value.isNull()
         ? null
         : new Timeout(
             batch ? Priority.BATCH : Priority.INTERACTIVE,
-            new QueueTimeout(Long.parseLong(value.asText())));
+            new QueueTimeout(Long.parseLong(value.asString())));
   }
 
   private static @Nullable Assigned assigned(JsonNode json, Location location) {
-    if (!json.path("jobType").asText().equals("QUERY")
-        || json.path("state").asText().equals("PENDING")) {
+    if (!json.path("jobType").asString().equals("QUERY")
+        || json.path("state").asString().equals("PENDING")) {
       return null;
     }
-    Matcher name = ASSIGNMENT.matcher(json.path("name").asText());
+    Matcher name = ASSIGNMENT.matcher(json.path("name").asString());
     if (!name.matches()) {
       throw Failure.invalid("An assignment has no name.");
     }
     return new Assigned(
         new ReservationId(new ProjectId(name.group(1)), location, name.group(2)),
-        Resource.parse(json.path("assignee").asText()),
-        json.path("principal").asText().isEmpty() && !json.has("condition"));
+        Resource.parse(json.path("assignee").asString()),
+        json.path("principal").asString().isEmpty() && !json.has("condition"));
   }
 
   private static String parent(RegionalProject project) {

@@ -1,12 +1,8 @@
 package io.sluice.watch.google;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.model.Location;
 import io.sluice.model.Refusal;
 import io.sluice.stats.Coverage;
-import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -15,6 +11,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * One request, and how to read its answer.
@@ -89,10 +89,10 @@ public record Call<T>(
     }
     try {
       Set<Location> unreachable = new TreeSet<>();
-      json.path("unreachable").forEach(name -> unreachable.add(new Location(name.asText())));
+      json.path("unreachable").forEach(name -> unreachable.add(new Location(name.asString())));
       List<T> items = listed.valueStream().map(reader).filter(Objects::nonNull).toList();
-      return new Page<>(items, json.path("nextPageToken").asText(""), unreachable, answeredAt);
-    } catch (Refusal | NumberFormatException e) {
+      return new Page<>(items, json.path("nextPageToken").asString(""), unreachable, answeredAt);
+    } catch (Refusal | NumberFormatException | JacksonException e) {
       throw Failure.invalid("The answer cannot be read. " + e.getMessage());
     }
   }
@@ -100,7 +100,7 @@ public record Call<T>(
   private static JsonNode parse(byte[] response) {
     try {
       return JSON.readTree(response);
-    } catch (IOException e) {
+    } catch (JacksonException _) {
       return MissingNode.getInstance();
     }
   }

@@ -1,8 +1,8 @@
 package io.sluice.watch.google;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.stats.Coverage;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** A call that brought no usable answer. Its message is for the log. */
 public final class Failure extends RuntimeException {
@@ -30,7 +30,7 @@ public final class Failure extends RuntimeException {
 
   /** Reads Google's error body, which a proxy's answer may lack. */
   static Failure of(int status, JsonNode body, long retryAfterMs) {
-    String word = body.at("/error/errors/0/reason").asText();
+    String word = body.at("/error/errors/0/reason").asString("");
     Coverage.ErrorReason reason =
         switch (status) {
           case 401 -> Coverage.ErrorReason.UNAUTHENTICATED;
@@ -43,7 +43,7 @@ public final class Failure extends RuntimeException {
           default ->
               status >= 500 ? Coverage.ErrorReason.UNAVAILABLE : Coverage.ErrorReason.INVALID;
         };
-    String said = body.at("/error/message").asText();
+    String said = body.at("/error/message").asString("");
     return new Failure(reason, "HTTP %s %s".formatted(status, said).strip(), retryAfterMs);
   }
 

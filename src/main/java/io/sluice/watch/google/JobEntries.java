@@ -1,6 +1,5 @@
 package io.sluice.watch.google;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.Checks;
 import io.sluice.model.EndReason;
 import io.sluice.model.Job;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the entries of one listing, a page at a time. */
 final class JobEntries {
@@ -42,20 +42,20 @@ final class JobEntries {
   @Nullable ListedJob read(JsonNode entry) {
     JsonNode reference = entry.path("jobReference");
     JsonNode configuration = entry.path("configuration");
-    if (configuration.isMissingNode() || reference.path("jobId").asText().isEmpty()) {
+    if (configuration.isMissingNode() || reference.path("jobId").asString().isEmpty()) {
       throw new Failure(
           Coverage.ErrorReason.PERMISSION_DENIED,
           "The jobs of other users are redacted, so they cannot be counted.");
     }
-    if (!configuration.has("query") && !configuration.path("jobType").asText().equals("QUERY")) {
+    if (!configuration.has("query") && !configuration.path("jobType").asString().equals("QUERY")) {
       return null;
     }
     Location location =
-        locations.computeIfAbsent(reference.path("location").asText("US"), Location::new);
+        locations.computeIfAbsent(reference.path("location").asString("US"), Location::new);
     JsonNode statistics = entry.path("statistics");
-    JobState state = Checks.oneOf("job state", entry.path("state").asText(), JobState.class);
+    JobState state = Checks.oneOf("job state", entry.path("state").asString(), JobState.class);
     EndReason reason = state == JobState.DONE ? endReason(entry.path("errorResult")) : null;
-    long createdAt = Long.parseLong(statistics.path("creationTime").asText());
+    long createdAt = Long.parseLong(statistics.path("creationTime").asString());
     long startedAt = Math.max(createdAt, statistics.path("startTime").asLong());
     long endedAt =
         reason == null ? Job.NEVER : Math.max(startedAt, statistics.path("endTime").asLong());
@@ -65,9 +65,9 @@ final class JobEntries {
     boolean ran = reason == null ? state == JobState.RUNNING : ran(reason, endedAt - startedAt);
     long childJobs = statistics.path("numChildJobs").asLong();
     return new ListedJob(
-        new ListedJob.Key(location, reference.path("jobId").asText()),
+        new ListedJob.Key(location, reference.path("jobId").asString()),
         pool(statistics, configuration, location),
-        configuration.path("query").path("priority").asText().equalsIgnoreCase("BATCH")
+        configuration.path("query").path("priority").asString().equalsIgnoreCase("BATCH")
             ? Priority.BATCH
             : Priority.INTERACTIVE,
         childJobs > 0 ? ListedJob.Nature.SCRIPT : nature(statistics, configuration),
@@ -92,8 +92,8 @@ final class JobEntries {
     if (!error.isObject()) {
       return EndReason.SUCCEEDED;
     }
-    String message = error.path("message").asText();
-    return switch (error.path("reason").asText()) {
+    String message = error.path("message").asString();
+    return switch (error.path("reason").asString()) {
       case "stopped" -> message.contains("timed out") ? EndReason.JOB_TIMEOUT : EndReason.CANCELLED;
       case "timeout" -> timeout(message);
       case "invalid", "invalidQuery" -> EndReason.FAILED;
@@ -112,11 +112,11 @@ final class JobEntries {
   }
 
   private @Nullable PoolId pool(JsonNode statistics, JsonNode configuration, Location location) {
-    String label = statistics.path("reservation_id").asText();
+    String label = statistics.path("reservation_id").asString();
     if (reservations.containsKey(label) || ReservationId.isLabel(label)) {
       return orOnDemand(reservations.computeIfAbsent(label, ReservationId::parse));
     }
-    String override = configuration.path("reservation").asText();
+    String override = configuration.path("reservation").asString();
     if (override.equals("none")) {
       return new PoolId.OnDemand(project, location);
     }
@@ -131,7 +131,7 @@ final class JobEntries {
   }
 
   private static ListedJob.Nature nature(JsonNode statistics, JsonNode configuration) {
-    String statement = statistics.path("query").path("statementType").asText();
+    String statement = statistics.path("query").path("statementType").asString();
     if (statement.equals("SCRIPT")) {
       return ListedJob.Nature.SCRIPT;
     }

@@ -49,7 +49,7 @@ class PostgresHeapIT {
           """)
   void tooMuchAtOnceFailsThatJobAlone(String sql, String cause) {
     assertThat(query(sql).body()).contains(cause);
-    assertThat(query("SELECT 7").ok().at("/rows/0/f/0/v").asText()).isEqualTo("7");
+    assertThat(query("SELECT 7").ok().at("/rows/0/f/0/v").asString()).isEqualTo("7");
   }
 
   @ParameterizedTest
@@ -62,7 +62,7 @@ class PostgresHeapIT {
           SELECT ARRAY[repeat(concat(chr(34), chr(44)), 200000)]               | 1
           """)
   void whatNeedNotBeHeldSucceeds(String sql, String rows) {
-    assertThat(query(sql).ok().path("totalRows").asText()).isEqualTo(rows);
+    assertThat(query(sql).ok().path("totalRows").asString()).isEqualTo(rows);
   }
 
   private static Api.Answer query(String sql) {

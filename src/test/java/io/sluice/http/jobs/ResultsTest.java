@@ -4,7 +4,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.http.wire.ApiError;
 import io.sluice.http.wire.Query;
 import io.sluice.model.Column;
@@ -32,6 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class ResultsTest {
   private static final Column MOMENT = new Column("at", SqlType.Scalar.TIMESTAMP);
@@ -74,7 +74,7 @@ class ResultsTest {
     assertThat(json.get("rows").toString().replace('"', '\''))
         .isEqualTo(
             "[{'f':[{'v':[{'v':{'f':[{'v':'1.5E0'}]}}]},{'v':null}]},{'f':[{'v':[]},{'v':null}]}]");
-    assertThat(options("startIndex=0&pageToken=" + json.get("pageToken").asText()).firstRow())
+    assertThat(options("startIndex=0&pageToken=" + json.get("pageToken").asString()).firstRow())
         .isEqualTo(6);
   }
 

@@ -1,7 +1,7 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Series over time. */
 final class Chart extends Panel {

@@ -2,11 +2,9 @@ package io.sluice.monitoring.dashboards;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.networknt.schema.JsonSchema;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
 import io.sluice.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +14,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** This package is the source of {@code dashboards/}. */
 class DashboardsTest {
@@ -45,7 +45,7 @@ class DashboardsTest {
   @ParameterizedTest
   @EnumSource
   void passesGrafanasSchema(Page page) throws IOException {
-    JsonSchema schema = grafanasSchema();
+    Schema schema = grafanasSchema();
     JsonNode dashboard = dashboard(page);
     assertThat(schema.validate(dashboard)).isEmpty();
 
@@ -58,19 +58,19 @@ class DashboardsTest {
   void everyPanelHasItsOwnTitleADescriptionAndAUnit(Page page) {
     List<JsonNode> panels =
         dashboard(page).get("panels").valueStream().filter(panel -> panel.has("targets")).toList();
-    assertThat(panels).extracting(panel -> panel.get("title").asText()).doesNotHaveDuplicates();
+    assertThat(panels).extracting(panel -> panel.get("title").asString()).doesNotHaveDuplicates();
     assertThat(panels)
         .isNotEmpty()
         .allSatisfy(panel -> {
-          assertThat(panel.path("description").asText()).endsWith(".");
-          assertThat(panel.at("/fieldConfig/defaults/unit").asText()).isNotEmpty();
+          assertThat(panel.path("description").asString()).endsWith(".");
+          assertThat(panel.at("/fieldConfig/defaults/unit").asString()).isNotEmpty();
         });
   }
 
   @ParameterizedTest
   @EnumSource
   void linksSetOnlyVariablesThatTheirTargetHas(Page page) {
-    List<String> links = dashboard(page).findValuesAsText("url");
+    List<String> links = dashboard(page).findValuesAsString("url");
     for (Page target : EnumSet.complementOf(EnumSet.of(page))) {
       List<String> set =
           links.stream()
@@ -81,7 +81,7 @@ class DashboardsTest {
               .toList();
       assertThat(set)
           .contains("datasource", "job")
-          .isSubsetOf(dashboard(target).get("templating").findValuesAsText("name"));
+          .isSubsetOf(dashboard(target).get("templating").findValuesAsString("name"));
     }
   }
 
@@ -89,12 +89,12 @@ class DashboardsTest {
    * The schema is generated, and says "object" where Grafana's own types say "any". Unmended, it
    * would refuse every override that names a series or sets a unit.
    */
-  private static JsonSchema grafanasSchema() throws IOException {
+  private static Schema grafanasSchema() throws IOException {
     JsonNode schema =
         new ObjectMapper()
             .readTree(Programs.reference("grafana/dashboard.jsonschema.json").toFile());
     schema.withObject("/definitions/MatcherConfig/properties/options").remove("type");
     schema.withObject("/definitions/DynamicConfigValue/properties/value").remove("type");
-    return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7).getSchema(schema);
+    return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(schema);
   }
 }

@@ -1,15 +1,13 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import java.io.UncheckedIOException;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Builds JSON from YAML, which needs no quotes inside a Java string. */
 final class Json {
@@ -18,7 +16,7 @@ final class Json {
   private static final DefaultPrettyPrinter LAYOUT =
       new DefaultPrettyPrinter(
               Separators.createDefaultInstance()
-                  .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                  .withObjectNameValueSpacing(Separators.Spacing.AFTER)
                   .withObjectEmptySeparator("")
                   .withArrayEmptySeparator(""))
           .withObjectIndenter(INDENT)
@@ -27,11 +25,7 @@ final class Json {
   private Json() {}
 
   static ObjectNode of(String yaml) {
-    try {
-      return YAML.readValue(yaml, ObjectNode.class);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return YAML.readValue(yaml, ObjectNode.class);
   }
 
   /** Sets the value at a path such as {@code /options/legend}, making the objects on the way. */
@@ -42,10 +36,6 @@ final class Json {
   }
 
   static String text(JsonNode json) {
-    try {
-      return new ObjectMapper().writer(LAYOUT).writeValueAsString(json) + "\n";
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new ObjectMapper().writer().with(LAYOUT).writeValueAsString(json) + "\n";
   }
 }

@@ -1,6 +1,6 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** How a kind of value is printed, and when it turns orange or red: where its alerts do. */
 enum Measure {

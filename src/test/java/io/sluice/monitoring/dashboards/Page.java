@@ -1,7 +1,7 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Locale;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The three dashboards, and the ways between them. */
 enum Page {

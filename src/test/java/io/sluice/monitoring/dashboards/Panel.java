@@ -1,7 +1,7 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What every kind of Grafana panel has. */
 abstract sealed class Panel permits Stat, Chart, Heatmap, Table {

@@ -2,7 +2,6 @@ package io.sluice.monitoring.dashboards;
 
 import static io.sluice.monitoring.dashboards.Scope.TOTAL;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.monitoring.Promtool;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The values that the dashboards' queries give, as Prometheus's own evaluator computes them. */
 class ScopeTest {

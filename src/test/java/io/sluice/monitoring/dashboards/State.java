@@ -1,6 +1,6 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Every series with a fixed meaning, so that it has one name and one colour on all dashboards. Work

@@ -1,6 +1,6 @@
 package io.sluice.monitoring.dashboards;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A row for each set of labels, and a column for each query. All must keep the same labels. */
 final class Table extends Panel {
@@ -51,7 +51,7 @@ final class Table extends Panel {
     } else if (measure.warns()) {
       look.set("custom.cellOptions", Json.of("type: color-text"));
     }
-    String name = instantQuery(query).put("format", "table").get("refId").asText();
+    String name = instantQuery(query).put("format", "table").get("refId").asString();
     return label("Value #" + name, heading, look);
   }
 

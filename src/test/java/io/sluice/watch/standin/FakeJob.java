@@ -1,8 +1,8 @@
 package io.sluice.watch.standin;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.LongSupplier;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A job of the stand-in. It is born PENDING and changes as a test says. */
 public final class FakeJob {

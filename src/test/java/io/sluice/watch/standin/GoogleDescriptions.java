@@ -2,11 +2,10 @@ package io.sluice.watch.standin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.testing.Programs;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Checks requests and answers against Google's own discovery documents. */
 public final class GoogleDescriptions {
@@ -24,7 +23,7 @@ public final class GoogleDescriptions {
         .forEach((name, values) -> {
           JsonNode own = method.path("parameters").path(name);
           JsonNode parameter = own.isObject() ? own : api.path("parameters").path(name);
-          assertThat(parameter.path("location").asText()).as(name).isEqualTo("query");
+          assertThat(parameter.path("location").asString()).as(name).isEqualTo("query");
           assertThat(values.size() == 1 || parameter.has("repeated")).as(name).isTrue();
           values.forEach(value -> checkChoice(parameter, value, name));
         });
@@ -33,18 +32,18 @@ public final class GoogleDescriptions {
       checkValue(api, method.get("request"), JSON.readTree(asked.body()), "request");
     }
     checkValue(api, method.get("response"), answer, "response");
-    return method.get("id").asText();
+    return method.get("id").asString();
   }
 
   private static JsonNode method(JsonNode api, Asked asked) {
     String verb = asked.body() == null ? "GET" : "POST";
-    String root = "/" + api.get("servicePath").asText();
+    String root = "/" + api.get("servicePath").asString();
     return api.get("resources").findParents("flatPath").stream()
-        .filter(method -> method.get("httpMethod").asText().equals(verb))
+        .filter(method -> method.get("httpMethod").asString().equals(verb))
         .filter(method ->
             asked
                 .path()
-                .matches(root + method.get("flatPath").asText().replaceAll("\\{\\w+}", "[^/:]+")))
+                .matches(root + method.get("flatPath").asString().replaceAll("\\{\\w+}", "[^/:]+")))
         .findFirst()
         .orElseThrow(() -> new AssertionError("No such method: " + asked.path()));
   }
@@ -57,7 +56,7 @@ public final class GoogleDescriptions {
 
   private static void checkValue(JsonNode api, JsonNode type, JsonNode value, String where) {
     JsonNode schema = resolve(api, type);
-    String kind = schema.get("type").asText();
+    String kind = schema.get("type").asString();
     boolean fits =
         switch (kind) {
           case "object" -> value.isObject();
@@ -65,13 +64,13 @@ public final class GoogleDescriptions {
           case "boolean" -> value.isBoolean();
           case "integer" -> value.isInt();
           case "string" ->
-              value.isTextual()
-                  && (!schema.path("format").asText().endsWith("int64")
-                      || value.asText().matches("-?\\d+"));
+              value.isString()
+                  && (!schema.path("format").asString().endsWith("int64")
+                      || value.asString().matches("-?\\d+"));
           default -> kind.equals("any");
         };
     assertThat(fits).as("%s must be %s: %s", where, kind, value).isTrue();
-    checkChoice(schema, value.asText(), where);
+    checkChoice(schema, value.asString(), where);
     if (value.isArray()) {
       value.forEach(item -> checkValue(api, schema.get("items"), item, where));
     }
@@ -80,7 +79,9 @@ public final class GoogleDescriptions {
 
   private static void checkChoice(JsonNode schema, String value, String where) {
     if (schema.has("enum")) {
-      assertThat(schema.get("enum").valueStream().map(JsonNode::asText)).as(where).contains(value);
+      assertThat(schema.get("enum").valueStream().map(JsonNode::asString))
+          .as(where)
+          .contains(value);
     }
   }
 
@@ -90,14 +91,10 @@ public final class GoogleDescriptions {
   }
 
   private static JsonNode resolve(JsonNode api, JsonNode type) {
-    return type.has("$ref") ? api.get("schemas").get(type.get("$ref").asText()) : type;
+    return type.has("$ref") ? api.get("schemas").get(type.get("$ref").asString()) : type;
   }
 
   private static JsonNode read(String name) {
-    try {
-      return JSON.readTree(Programs.reference("discovery/" + name).toFile());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return JSON.readTree(Programs.reference("discovery/" + name).toFile());
   }
 }
