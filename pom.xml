@@ -15,6 +15,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jmh.version>1.37</jmh.version>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <!-- Tests mostly wait for other programs, and end before the optimizing compiler would pay. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencyManagement>
@@ -437,7 +440,8 @@
         </property>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone>
+        <!-- A template of SQL or YAML reads better under a name than inline. -->
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -Xep:InlineFormatString:OFF</errorprone>
       </properties>
       <build>
         <plugins>
@@ -520,7 +524,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-cp %classpath io.sluice.bench.${bench} ${bench.args}</commandlineArgs>
+                  <commandlineArgs>--enable-native-access=ALL-UNNAMED -cp %classpath io.sluice.bench.${bench} ${bench.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
@@ -533,6 +537,7 @@
     <profile>
       <id>faults</id>
       <properties>
+        <forkCount>1</forkCount>
         <test>none</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>io/sluice/faults/*IT</it.test>
@@ -591,7 +596,7 @@
       </build>
     </profile>
 
-    <!-- Adds Trino's resource groups to the engine benchmark. Trino needs Java 25. -->
+    <!-- Adds Trino's resource groups to the engine benchmark. -->
     <profile>
       <id>trino</id>
       <dependencies>

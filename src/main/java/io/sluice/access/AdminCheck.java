@@ -18,26 +18,29 @@ import java.util.stream.Stream;
  */
 record AdminCheck(Access access, Principal by, Catalog catalog) {
   void require(Command.Admin command) {
-    if (command instanceof Command.CreateReservation create) {
-      onAdminProject(Permission.RESERVATIONS_CREATE, create.id());
-    } else if (command instanceof Command.UpdateReservation update) {
-      onAdminProject(Permission.RESERVATIONS_UPDATE, update.id());
-    } else if (command instanceof Command.DeleteReservation delete) {
-      onAdminProject(Permission.RESERVATIONS_DELETE, delete.id());
-      if (delete.force()) {
-        assignmentsOf(delete.id()).forEach(each -> onBoth(ASSIGNMENTS_DELETE, each));
+    switch (command) {
+      case Command.CreateReservation create ->
+          onAdminProject(Permission.RESERVATIONS_CREATE, create.id());
+      case Command.UpdateReservation update ->
+          onAdminProject(Permission.RESERVATIONS_UPDATE, update.id());
+      case Command.DeleteReservation delete -> {
+        onAdminProject(Permission.RESERVATIONS_DELETE, delete.id());
+        if (delete.force()) {
+          assignmentsOf(delete.id()).forEach(each -> onBoth(ASSIGNMENTS_DELETE, each));
+        }
       }
-    } else if (command instanceof Command.CreateAssignment create) {
-      onAdminProject(ASSIGNMENTS_CREATE, create.reservation());
-      access.require(by, ASSIGNMENTS_CREATE, create.assignee());
-    } else if (command instanceof Command.MoveAssignment move) {
-      onAdminProject(ASSIGNMENTS_CREATE, move.destination());
-      onAssignment(move.id(), List.of(ASSIGNMENTS_DELETE, ASSIGNMENTS_CREATE));
-    } else if (command instanceof Command.DeleteAssignment delete) {
-      onAssignment(delete.id(), List.of(ASSIGNMENTS_DELETE));
-    } else {
-      Command.SetQueueTimeout set = (Command.SetQueueTimeout) command;
-      access.require(by, Permission.CONFIG_UPDATE, set.option().resource());
+      case Command.CreateAssignment create -> {
+        onAdminProject(ASSIGNMENTS_CREATE, create.reservation());
+        access.require(by, ASSIGNMENTS_CREATE, create.assignee());
+      }
+      case Command.MoveAssignment move -> {
+        onAdminProject(ASSIGNMENTS_CREATE, move.destination());
+        onAssignment(move.id(), List.of(ASSIGNMENTS_DELETE, ASSIGNMENTS_CREATE));
+      }
+      case Command.DeleteAssignment delete ->
+          onAssignment(delete.id(), List.of(ASSIGNMENTS_DELETE));
+      case Command.SetQueueTimeout set ->
+          access.require(by, Permission.CONFIG_UPDATE, set.option().resource());
     }
   }
 

@@ -18,8 +18,8 @@ final class Policy {
     this.hierarchy = hierarchy;
     for (Binding binding : bindings) {
       grants
-          .computeIfAbsent(binding.principal(), unused -> new HashMap<>())
-          .computeIfAbsent(binding.resource(), unused -> EnumSet.noneOf(Permission.class))
+          .computeIfAbsent(binding.principal(), _ -> new HashMap<>())
+          .computeIfAbsent(binding.resource(), _ -> EnumSet.noneOf(Permission.class))
           .addAll(binding.role());
     }
   }

@@ -70,20 +70,22 @@ record DuckRows(List<Column> columns) {
   }
 
   private static String text(String value, SqlType type, int depth) {
-    if (type instanceof SqlType.Array array) {
-      String element = "e" + depth;
-      return "to_json(list_transform(%s, lambda %s: %s))"
-          .formatted(value, element, text(element, array.element(), depth + 1));
-    }
-    if (type instanceof SqlType.Struct struct) {
-      StringJoiner fields = new StringJoiner(", ");
-      for (int i = 0; i < struct.fields().size(); i++) {
-        String field = "struct_extract_at(%s, %s)".formatted(value, i + 1);
-        fields.add(text(field, struct.fields().get(i).type(), depth));
+    return switch (type) {
+      case SqlType.Array array -> {
+        String element = "e" + depth;
+        yield "to_json(list_transform(%s, lambda %s: %s))"
+            .formatted(value, element, text(element, array.element(), depth + 1));
       }
-      return "CASE WHEN %s IS NOT NULL THEN json_array(%s) END".formatted(value, fields);
-    }
-    return DuckScalars.sql(value, (SqlType.Scalar) type);
+      case SqlType.Struct struct -> {
+        StringJoiner fields = new StringJoiner(", ");
+        for (int i = 0; i < struct.fields().size(); i++) {
+          String field = "struct_extract_at(%s, %s)".formatted(value, i + 1);
+          fields.add(text(field, struct.fields().get(i).type(), depth));
+        }
+        yield "CASE WHEN %s IS NOT NULL THEN json_array(%s) END".formatted(value, fields);
+      }
+      case SqlType.Scalar scalar -> DuckScalars.sql(value, scalar);
+    };
   }
 
   private static SqlValue valueOf(@Nullable String text, SqlType type) {

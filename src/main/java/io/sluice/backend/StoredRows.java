@@ -35,13 +35,12 @@ public final class StoredRows {
   }
 
   static long weight(SqlValue value) {
-    if (value instanceof SqlValue.Array array) {
-      return weight(array.elements());
-    }
-    if (value instanceof SqlValue.Struct struct) {
-      return weight(struct.fields());
-    }
-    return VALUE_WEIGHT + (value instanceof SqlValue.Scalar scalar ? scalar.text().length() : 0L);
+    return switch (value) {
+      case SqlValue.Array array -> weight(array.elements());
+      case SqlValue.Struct struct -> weight(struct.fields());
+      case SqlValue.Scalar(String text) -> VALUE_WEIGHT + (long) text.length();
+      case SqlValue.Null _ -> VALUE_WEIGHT;
+    };
   }
 
   /**

@@ -100,6 +100,6 @@ final class LeaseJson {
     } catch (JacksonException notJson) {
       return Map.of();
     }
-    return fields;
+    return Map.copyOf(fields);
   }
 }

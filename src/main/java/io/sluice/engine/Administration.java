@@ -50,20 +50,14 @@ final class Administration {
   }
 
   void handle(Command.Admin command, Principal by) {
-    if (command instanceof Command.CreateReservation create) {
-      createReservation(create, by);
-    } else if (command instanceof Command.UpdateReservation update) {
-      updateReservation(update, by);
-    } else if (command instanceof Command.DeleteReservation delete) {
-      deleteReservation(delete, by);
-    } else if (command instanceof Command.CreateAssignment create) {
-      createAssignment(create, by);
-    } else if (command instanceof Command.MoveAssignment move) {
-      moveAssignment(move, by);
-    } else if (command instanceof Command.DeleteAssignment delete) {
-      deleteAssignment(existing(delete.id()), by);
-    } else {
-      setQueueTimeout((Command.SetQueueTimeout) command, by);
+    switch (command) {
+      case Command.CreateReservation create -> createReservation(create, by);
+      case Command.UpdateReservation update -> updateReservation(update, by);
+      case Command.DeleteReservation delete -> deleteReservation(delete, by);
+      case Command.CreateAssignment create -> createAssignment(create, by);
+      case Command.MoveAssignment move -> moveAssignment(move, by);
+      case Command.DeleteAssignment delete -> deleteAssignment(existing(delete.id()), by);
+      case Command.SetQueueTimeout set -> setQueueTimeout(set, by);
     }
   }
 

@@ -56,22 +56,25 @@ final class CatalogState implements Catalog {
 
   void apply(Event.AdminEvent event) {
     version++;
-    if (event instanceof Event.ReservationChanged change) {
-      ReservationId id = change.reservation().id();
-      var ofAdmin = reservations.computeIfAbsent(id.admin(), unused -> new TreeMap<>());
-      reservationCount -= ofAdmin.size();
-      applyTo(ofAdmin, id.name(), change.reservation(), change.action());
-      reservationCount += ofAdmin.size();
-      reservations.remove(id.admin(), Map.of());
-    } else if (event instanceof Event.AssignmentChanged change) {
-      Assignment assignment = change.assignment();
-      RegionalProject admin = assignment.id().reservation().admin();
-      var ofAdmin = assignments.computeIfAbsent(admin, unused -> new TreeMap<>(BY_NAME));
-      applyTo(ofAdmin, assignment.id(), assignment, change.action());
-      applyTo(assignmentsByScope, Scope.of(assignment), assignment, change.action());
-      assignments.remove(admin, Map.of());
-    } else if (event instanceof Event.QueueTimeoutChanged change) {
-      timeouts.compute(change.option(), (option, old) -> change.timeout());
+    switch (event) {
+      case Event.ReservationChanged change -> {
+        ReservationId id = change.reservation().id();
+        var ofAdmin = reservations.computeIfAbsent(id.admin(), _ -> new TreeMap<>());
+        reservationCount -= ofAdmin.size();
+        applyTo(ofAdmin, id.name(), change.reservation(), change.action());
+        reservationCount += ofAdmin.size();
+        reservations.remove(id.admin(), Map.of());
+      }
+      case Event.AssignmentChanged change -> {
+        Assignment assignment = change.assignment();
+        RegionalProject admin = assignment.id().reservation().admin();
+        var ofAdmin = assignments.computeIfAbsent(admin, _ -> new TreeMap<>(BY_NAME));
+        applyTo(ofAdmin, assignment.id(), assignment, change.action());
+        applyTo(assignmentsByScope, Scope.of(assignment), assignment, change.action());
+        assignments.remove(admin, Map.of());
+      }
+      case Event.QueueTimeoutChanged change ->
+          timeouts.compute(change.option(), (option, old) -> change.timeout());
     }
   }
 

@@ -114,18 +114,14 @@ public final class Engine implements QueueState {
    * @throws Refusal if the command cannot be carried out, in which case nothing has changed
    */
   public List<Event> handle(Command command, Principal by) {
-    if (command instanceof Command.Submit submit) {
-      submit(submit, by);
-    } else if (command instanceof Command.Finish finish) {
-      change(finish.key(), job -> jobs.finish(job, finish));
-    } else if (command instanceof Command.Renew renew) {
-      change(renew.key(), job -> jobs.renew(job, renew.polling()));
-    } else if (command instanceof Command.Cancel cancel) {
-      change(cancel.key(), job -> jobs.stop(job, EndReason.CANCELLED));
-    } else if (command instanceof Command.SetBackendLimit set) {
-      backend.setLimit(set.limit());
-    } else {
-      administration.handle((Command.Admin) command, by);
+    switch (command) {
+      case Command.Submit submit -> submit(submit, by);
+      case Command.Finish finish -> change(finish.key(), job -> jobs.finish(job, finish));
+      case Command.Renew renew -> change(renew.key(), job -> jobs.renew(job, renew.polling()));
+      case Command.Cancel cancel ->
+          change(cancel.key(), job -> jobs.stop(job, EndReason.CANCELLED));
+      case Command.SetBackendLimit set -> backend.setLimit(set.limit());
+      case Command.Admin admin -> administration.handle(admin, by);
     }
     // While behind, only advance works off the backlog; otherwise every command would pay for it.
     if (!dispatcher.isBehind()) {

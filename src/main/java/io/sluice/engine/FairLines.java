@@ -20,7 +20,7 @@ final class FairLines {
   /** Call after a queue's lanes or its rank have changed. */
   void join(ProjectQueue queue) {
     for (Lane lane = queue.firstLane; lane != null; lane = lane.next) {
-      Heap<Lane> line = lines.computeIfAbsent(lane.jobClass, unused -> new Heap<>(BY_CLAIM));
+      Heap<Lane> line = lines.computeIfAbsent(lane.jobClass, _ -> new Heap<>(BY_CLAIM));
       lane.lineHandle = line.add(lane, queue.roughRank());
     }
   }

@@ -52,7 +52,7 @@ final class Group {
 
   /** The places on offer to a member, which cannot borrow its own unused baseline. */
   int idleBesides(int ownUnusedBaseline) {
-    return (int) Math.max(0, Math.min(spare() - ownUnusedBaseline, MOST_IDLE));
+    return Math.clamp(spare() - ownUnusedBaseline, 0, MOST_IDLE);
   }
 
   /** Call after a member's waiting jobs, running jobs or capacity have changed. */

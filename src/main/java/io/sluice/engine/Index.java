@@ -12,7 +12,7 @@ final class Index<K, V> {
   private final Map<K, List<V>> byKey = new HashMap<>();
 
   void add(K key, V value) {
-    byKey.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(value);
+    byKey.computeIfAbsent(key, _ -> new ArrayList<>(1)).add(value);
   }
 
   void remove(K key, V value) {

@@ -106,6 +106,6 @@ final class Pools {
   }
 
   private Group group(RegionalProject admin, Edition edition) {
-    return groups.computeIfAbsent(new GroupId(admin, edition), unused -> new Group());
+    return groups.computeIfAbsent(new GroupId(admin, edition), _ -> new Group());
   }
 }

@@ -138,7 +138,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   /** Closes at once, where Vert.x would first wait for the client to read. */
   void drop() {
     forget();
-    var unused = requireNonNull(context).close();
+    var _ = requireNonNull(context).close();
   }
 
   private void forget() {

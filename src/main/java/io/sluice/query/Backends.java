@@ -19,12 +19,10 @@ public final class Backends {
    * @throws io.sluice.model.Refusal if the settings name something that is not there
    */
   public static Backend open(BackendSettings settings, Results results, Path data) {
-    if (settings instanceof BackendSettings.Simulated simulated) {
-      return new SimulatedBackend(simulated);
-    }
-    if (settings instanceof BackendSettings.Jdbc jdbc) {
-      return new JdbcBackend(jdbc, results);
-    }
-    return new EmbeddedBackend((BackendSettings.Embedded) settings, results, data);
+    return switch (settings) {
+      case BackendSettings.Simulated simulated -> new SimulatedBackend(simulated);
+      case BackendSettings.Jdbc jdbc -> new JdbcBackend(jdbc, results);
+      case BackendSettings.Embedded embedded -> new EmbeddedBackend(embedded, results, data);
+    };
   }
 }

@@ -193,7 +193,7 @@ public final class QueryService implements Queries, AutoCloseable {
     CompletableFuture<JobView> poll = service.awaitEnd(by, key, waitMs);
     CompletableFuture<JobRecord> job = withDetails(poll);
     // Cancelling a future does not reach the one that it depends on.
-    var unused = job.whenComplete((record, error) -> poll.cancel(false));
+    var _ = job.whenComplete((record, error) -> poll.cancel(false));
     return job;
   }
 

@@ -86,7 +86,7 @@ final class Runner implements AutoCloseable {
         details == null
             ? fetch(status, MOST_FETCHES)
             : CompletableFuture.completedFuture(new JobRecord(status, details));
-    var unused =
+    var _ =
         job.thenCompose(record -> start(run, record))
             .exceptionally(error -> new Command.Finish(key, couldNotRun(error)))
             .thenAccept(this::report);

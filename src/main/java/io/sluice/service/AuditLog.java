@@ -23,29 +23,32 @@ final class AuditLog {
   }
 
   private static String describe(Event.AdminEvent event) {
-    if (event instanceof Event.ReservationChanged change) {
-      Reservation reservation = change.reservation();
-      return "%s reservation %s (%s)"
-          .formatted(
-              verb(change.action()), reservation.id().label(), describe(reservation.settings()));
-    }
-    if (event instanceof Event.AssignmentChanged change) {
-      Assignment assignment = change.assignment();
-      return "%s assignment %s (assignee=%s job_type=%s)"
-          .formatted(
-              verb(change.action()),
-              assignment.id(),
-              assignment.assignee().path(),
-              assignment.jobType());
-    }
-    Event.QueueTimeoutChanged change = (Event.QueueTimeoutChanged) event;
-    TimeoutOption option = change.option();
-    return "set default_%s_query_queue_timeout_ms of %s in %s to %s"
-        .formatted(
-            option.priority().name().toLowerCase(Locale.ROOT),
-            option.resource().path(),
-            option.location(),
-            change.timeout() == null ? "NULL" : change.timeout().millis());
+    return switch (event) {
+      case Event.ReservationChanged change -> {
+        Reservation reservation = change.reservation();
+        yield "%s reservation %s (%s)"
+            .formatted(
+                verb(change.action()), reservation.id().label(), describe(reservation.settings()));
+      }
+      case Event.AssignmentChanged change -> {
+        Assignment assignment = change.assignment();
+        yield "%s assignment %s (assignee=%s job_type=%s)"
+            .formatted(
+                verb(change.action()),
+                assignment.id(),
+                assignment.assignee().path(),
+                assignment.jobType());
+      }
+      case Event.QueueTimeoutChanged change -> {
+        TimeoutOption option = change.option();
+        yield "set default_%s_query_queue_timeout_ms of %s in %s to %s"
+            .formatted(
+                option.priority().name().toLowerCase(Locale.ROOT),
+                option.resource().path(),
+                option.location(),
+                change.timeout() == null ? "NULL" : change.timeout().millis());
+      }
+    };
   }
 
   private static String describe(ReservationSettings settings) {

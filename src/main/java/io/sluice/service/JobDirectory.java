@@ -57,7 +57,7 @@ final class JobDirectory {
       then.resume(job);
       return;
     }
-    List<Asker> line = askers.computeIfAbsent(key, unused -> new ArrayList<>(1));
+    List<Asker> line = askers.computeIfAbsent(key, _ -> new ArrayList<>(1));
     if (line.isEmpty()) {
       toAsk.add(key);
     }
@@ -94,7 +94,7 @@ final class JobDirectory {
     List<JobKey> keys = toAsk;
     toAsk = new ArrayList<>();
     asking = true;
-    var unused =
+    var _ =
         history
             .read(this, store -> store.findFinished(keys))
             .whenComplete((found, error) -> inbox.post(() -> resume(keys, found)));

@@ -77,7 +77,7 @@ final class Polls {
 
   private void open(Waiters waiters, JobKey key, long deadline, CompletableFuture<JobView> reply) {
     Waiters.Waiter waiter = waiters.add(key, reply, deadline);
-    var unused =
+    var _ =
         reply.whenComplete((view, error) -> {
           if (reply.isCancelled()) {
             inbox.post(() -> end(waiters, waiter));

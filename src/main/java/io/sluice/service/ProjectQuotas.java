@@ -88,36 +88,44 @@ final class ProjectQuotas {
   }
 
   void requireRoomFor(Command.Admin command) {
-    if (command instanceof Command.CreateReservation create) {
-      ProjectId admin = create.id().project();
-      require(admin, reservations.getOrDefault(admin, 0), MOST_RESERVATIONS, "reservations");
-    } else if (command instanceof Command.CreateAssignment create) {
-      ProjectId admin = create.reservation().project();
-      require(admin, assignments.getOrDefault(admin, 0), MOST_ASSIGNMENTS, "assignments");
-    } else if (command instanceof Command.SetQueueTimeout set && set.timeout() != null) {
-      Set<TimeoutOption> held = timeouts.getOrDefault(set.option().resource(), Set.of());
-      if (!held.contains(set.option())) {
-        require(set.option().resource(), held.size(), MOST_TIMEOUTS, "queue timeouts");
+    switch (command) {
+      case Command.CreateReservation create -> {
+        ProjectId admin = create.id().project();
+        require(admin, reservations.getOrDefault(admin, 0), MOST_RESERVATIONS, "reservations");
       }
+      case Command.CreateAssignment create -> {
+        ProjectId admin = create.reservation().project();
+        require(admin, assignments.getOrDefault(admin, 0), MOST_ASSIGNMENTS, "assignments");
+      }
+      case Command.SetQueueTimeout set when set.timeout() != null -> {
+        Set<TimeoutOption> held = timeouts.getOrDefault(set.option().resource(), Set.of());
+        if (!held.contains(set.option())) {
+          require(set.option().resource(), held.size(), MOST_TIMEOUTS, "queue timeouts");
+        }
+      }
+      default -> {}
     }
   }
 
   void record(Event event) {
-    if (event instanceof Event.JobEvent change) {
-      count(change.status().job().request(), Room.growth(change), event.at());
-    } else if (event instanceof Event.ReservationChanged change) {
-      tally(reservations, change.reservation().id(), change.action());
-    } else if (event instanceof Event.AssignmentChanged change) {
-      tally(assignments, change.assignment().id().reservation(), change.action());
-    } else if (event instanceof Event.QueueTimeoutChanged change) {
-      Resource owner = change.option().resource();
-      Set<TimeoutOption> held = timeouts.computeIfAbsent(owner, unused -> new HashSet<>());
-      if (change.timeout() == null) {
-        held.remove(change.option());
-        timeouts.remove(owner, Set.of());
-      } else {
-        held.add(change.option());
+    switch (event) {
+      case Event.JobEvent change ->
+          count(change.status().job().request(), Room.growth(change), event.at());
+      case Event.ReservationChanged change ->
+          tally(reservations, change.reservation().id(), change.action());
+      case Event.AssignmentChanged change ->
+          tally(assignments, change.assignment().id().reservation(), change.action());
+      case Event.QueueTimeoutChanged change -> {
+        Resource owner = change.option().resource();
+        Set<TimeoutOption> held = timeouts.computeIfAbsent(owner, _ -> new HashSet<>());
+        if (change.timeout() == null) {
+          held.remove(change.option());
+          timeouts.remove(owner, Set.of());
+        } else {
+          held.add(change.option());
+        }
       }
+      default -> {}
     }
   }
 
@@ -137,7 +145,7 @@ final class ProjectQuotas {
   }
 
   private void count(JobRequest request, int jobs, long now) {
-    Holdings held = projects.computeIfAbsent(request.key().project(), unused -> new Holdings());
+    Holdings held = projects.computeIfAbsent(request.key().project(), _ -> new Holdings());
     Place place = held.places.get(request.location());
     if (place == null) {
       place = new Place();

@@ -29,7 +29,7 @@ final class Waiters {
 
   Waiter add(JobKey key, CompletableFuture<JobView> reply, long deadline) {
     Waiter waiter = new Waiter(key, reply, deadline - postponed, ++added);
-    byJob.computeIfAbsent(key, unused -> new HashSet<>(2)).add(waiter);
+    byJob.computeIfAbsent(key, _ -> new HashSet<>(2)).add(waiter);
     byDeadline.add(waiter);
     return waiter;
   }

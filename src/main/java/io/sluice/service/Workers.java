@@ -84,7 +84,7 @@ public final class Workers implements AutoCloseable {
 
   private synchronized void enqueue(Object owner, Runnable task) {
     waiting++;
-    lines.computeIfAbsent(owner, unused -> new Line()).waiting.add(task);
+    lines.computeIfAbsent(owner, _ -> new Line()).waiting.add(task);
     review(owner);
     if (idleThreads > 0) {
       idleThreads--;

@@ -112,7 +112,7 @@ public final class AdminDdl {
     if (type == AdminStatement.Type.CREATE_ASSIGNMENT
         || type == AdminStatement.Type.DROP_ASSIGNMENT) {
       ReservationId in = reservation(at, path, 1, "PROJECT.region-LOCATION.RESERVATION.ASSIGNMENT");
-      AssignmentId id = Mistake.locating(at, () -> new AssignmentId(in, path.get(path.size() - 1)));
+      AssignmentId id = Mistake.locating(at, () -> new AssignmentId(in, path.getLast()));
       Command.Admin command =
           creates ? options("OPTIONS").createAssignment(id) : new Command.DeleteAssignment(id);
       return new AdminStatement(type, position, in.location(), conditional, List.of(command));

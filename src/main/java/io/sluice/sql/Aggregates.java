@@ -121,7 +121,7 @@ final class Aggregates {
         }
       }
       case "NTILE", "NTH_VALUE", "APPROX_QUANTILES" -> {
-        long count = arguments.get(arguments.size() - 1).count(name);
+        long count = arguments.getLast().count(name);
         if (count == 0 || (name.equals("APPROX_QUANTILES") && count > MOST_QUANTILES)) {
           throw new Mistake("The last argument of " + name + " is out of range: " + count);
         }

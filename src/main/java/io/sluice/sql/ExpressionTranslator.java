@@ -65,40 +65,36 @@ final class ExpressionTranslator {
   }
 
   private Term translate(Expr expr, Scope scope) {
-    if (expr instanceof Expr.Name name) {
-      Term found = scope.find(name.name());
-      return found != null ? found : calls.withoutParentheses(name);
-    } else if (expr instanceof Expr.Literal literal) {
-      return Literals.of(literal.type(), literal.text());
-    } else if (expr instanceof Expr.Operator operator) {
-      return Operators.apply(operator.symbol(), terms(operator.operands(), scope), analysis);
-    } else if (expr instanceof Expr.Call call) {
-      TempFunction defined = analysis.functions.get(call.name());
-      return defined == null ? calls.term(call, scope) : defined.call(call, scope, this, analysis);
-    } else if (expr instanceof Expr.Field field) {
-      Term column =
-          field.base() instanceof Expr.Name table ? scope.column(table.name(), field.name()) : null;
-      return column != null ? column : Composites.field(term(field.base(), scope), field.name());
-    } else if (expr instanceof Expr.Parameter parameter) {
-      return analysis.parameters.term(parameter);
-    } else if (expr instanceof Expr.Project) {
-      return CallerValues.project(analysis);
-    } else if (expr instanceof Expr.Cast cast) {
-      return Casts.cast(term(cast.value(), scope), cast.type(), cast.safe());
-    } else if (expr instanceof Expr.Interval interval) {
-      return interval(interval, scope);
-    } else if (expr instanceof Expr.Case conditional) {
-      return conditional(conditional, scope);
-    } else if (expr instanceof Expr.Array array) {
-      return array(array, scope);
-    } else if (expr instanceof Expr.Struct struct) {
-      return struct(struct, scope);
-    } else if (expr instanceof Expr.Subquery subquery) {
-      return subquery(subquery, scope);
-    } else if (expr instanceof Expr.InSubquery in) {
-      return in(in, scope);
-    }
-    return Term.NULL;
+    return switch (expr) {
+      case Expr.Name name -> {
+        Term found = scope.find(name.name());
+        yield found != null ? found : calls.withoutParentheses(name);
+      }
+      case Expr.Literal literal -> Literals.of(literal.type(), literal.text());
+      case Expr.Operator operator ->
+          Operators.apply(operator.symbol(), terms(operator.operands(), scope), analysis);
+      case Expr.Call call -> {
+        TempFunction defined = analysis.functions.get(call.name());
+        yield defined == null ? calls.term(call, scope) : defined.call(call, scope, this, analysis);
+      }
+      case Expr.Field field -> {
+        Term column =
+            field.base() instanceof Expr.Name table
+                ? scope.column(table.name(), field.name())
+                : null;
+        yield column != null ? column : Composites.field(term(field.base(), scope), field.name());
+      }
+      case Expr.Parameter parameter -> analysis.parameters.term(parameter);
+      case Expr.Project _ -> CallerValues.project(analysis);
+      case Expr.Cast cast -> Casts.cast(term(cast.value(), scope), cast.type(), cast.safe());
+      case Expr.Interval interval -> interval(interval, scope);
+      case Expr.Case conditional -> conditional(conditional, scope);
+      case Expr.Array array -> array(array, scope);
+      case Expr.Struct struct -> struct(struct, scope);
+      case Expr.Subquery subquery -> subquery(subquery, scope);
+      case Expr.InSubquery in -> in(in, scope);
+      case Expr.Null _ -> Term.NULL;
+    };
   }
 
   private Term interval(Expr.Interval interval, Scope scope) {

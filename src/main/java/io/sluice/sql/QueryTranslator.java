@@ -30,16 +30,13 @@ final class QueryTranslator {
   Rows query(Query query, Scope scope) {
     try {
       analysis.countRelation();
-      Rows rows;
-      if (query instanceof Query.Select select) {
-        rows = new Selection(this, select, scope).rows();
-      } else if (query instanceof Query.With with) {
-        rows = with(with, scope);
-      } else if (query instanceof Query.Ordered ordered) {
-        rows = ordered(ordered, scope);
-      } else {
-        rows = setOperation((Query.SetOperation) query, scope);
-      }
+      Rows rows =
+          switch (query) {
+            case Query.Select select -> new Selection(this, select, scope).rows();
+            case Query.With with -> with(with, scope);
+            case Query.Ordered ordered -> ordered(ordered, scope);
+            case Query.SetOperation operation -> setOperation(operation, scope);
+          };
       analysis.charge(rows.sql());
       return rows;
     } catch (Mistake mistake) {

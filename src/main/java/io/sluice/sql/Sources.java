@@ -57,17 +57,15 @@ final class Sources {
   Source source(Query.From from, Namespace left) {
     try {
       analysis.countRelation();
-      if (from instanceof Query.Path path) {
-        return path(path, left);
-      }
-      if (from instanceof Query.Unnest unnest) {
-        return unnest(unnest, left);
-      }
-      if (from instanceof Query.Derived derived) {
-        Rows rows = queries.query(derived.query(), scope);
-        return derived(rows, "(" + rows.sql() + ")", derived.alias());
-      }
-      return joins((Query.Joins) from);
+      return switch (from) {
+        case Query.Path path -> path(path, left);
+        case Query.Unnest unnest -> unnest(unnest, left);
+        case Query.Derived derived -> {
+          Rows rows = queries.query(derived.query(), scope);
+          yield derived(rows, "(" + rows.sql() + ")", derived.alias());
+        }
+        case Query.Joins joins -> joins(joins);
+      };
     } catch (Mistake mistake) {
       throw mistake.orAt(from.at());
     }
@@ -75,7 +73,7 @@ final class Sources {
 
   private Source path(Query.Path path, Namespace left) {
     List<String> parts = path.parts();
-    String alias = Objects.requireNonNullElse(path.alias(), parts.get(parts.size() - 1));
+    String alias = Objects.requireNonNullElse(path.alias(), parts.getLast());
     if (parts.size() > 1 && scope.with(left).range(parts.get(0)) != null) {
       Expr array = new Expr.Name(path.at(), parts.get(0));
       for (String field : parts.subList(1, parts.size())) {

@@ -29,24 +29,25 @@ public final class QueueStats {
 
   /** Takes every event, in order. */
   public void record(Event event) {
-    if (event instanceof Event.JobEvent change) {
-      jobChanged(change);
-    } else if (event instanceof Event.WaitReasonsChanged change) {
-      TrackedPool pool = roster.find(change.placement().pool());
-      if (pool != null) {
-        pool.waitReasonsChanged(change);
+    switch (event) {
+      case Event.JobEvent change -> jobChanged(change);
+      case Event.WaitReasonsChanged change -> {
+        TrackedPool pool = roster.find(change.placement().pool());
+        if (pool != null) {
+          pool.waitReasonsChanged(change);
+        }
       }
-    } else if (event instanceof Event.JobRejected rejection) {
-      rejected(rejection);
-    } else if (event instanceof Event.QueueMoved move) {
-      moved(move);
-    } else if (event instanceof Event.ReservationChanged change
-        && change.action() != Event.Action.UPDATE) {
-      Reservation reservation = change.reservation();
-      Placement placement = change.action() == Event.Action.CREATE ? reservation.placement() : null;
-      // A stored reservation is older than the process, but its counters are not.
-      long at = Math.max(change.at(), startedAt);
-      roster.reservation(reservation.id(), at).become(placement, at);
+      case Event.JobRejected rejection -> rejected(rejection);
+      case Event.QueueMoved move -> moved(move);
+      case Event.ReservationChanged change when change.action() != Event.Action.UPDATE -> {
+        Reservation reservation = change.reservation();
+        Placement placement =
+            change.action() == Event.Action.CREATE ? reservation.placement() : null;
+        // A stored reservation is older than the process, but its counters are not.
+        long at = Math.max(change.at(), startedAt);
+        roster.reservation(reservation.id(), at).become(placement, at);
+      }
+      default -> {}
     }
   }
 

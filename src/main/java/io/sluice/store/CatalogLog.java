@@ -38,48 +38,52 @@ final class CatalogLog {
   }
 
   void write(Event.AdminEvent event, Stamp stamp) throws SQLException {
-    if (event instanceof Event.ReservationChanged change) {
-      Reservation reservation = change.reservation();
-      ReservationSettings settings = reservation.settings();
-      append(
-          RESERVATIONS,
-          stamp,
-          event,
-          change.action(),
-          reservation.id().label(),
-          reservation.generation(),
-          reservation.createdAt(),
-          settings.slotCapacity(),
-          settings.autoscaleMaxSlots(),
-          settings.targetJobConcurrency(),
-          settings.ignoreIdleSlots(),
-          settings.edition(),
-          Columns.of(settings.labels()));
-    } else if (event instanceof Event.AssignmentChanged change) {
-      Assignment assignment = change.assignment();
-      append(
-          ASSIGNMENTS,
-          stamp,
-          event,
-          change.action(),
-          assignment.id().toString(),
-          assignment.id().reservation().label(),
-          assignment.id().name(),
-          assignment.assignee().path(),
-          assignment.jobType());
-    } else if (event instanceof Event.QueueTimeoutChanged change) {
-      TimeoutOption option = change.option();
-      QueueTimeout timeout = change.timeout();
-      append(
-          TIMEOUTS,
-          stamp,
-          event,
-          timeout == null ? Event.Action.DELETE : Event.Action.UPDATE,
-          option.resource().path() + " " + option.location() + " " + option.priority(),
-          option.resource().path(),
-          option.location().name(),
-          option.priority(),
-          timeout == null ? null : timeout.millis());
+    switch (event) {
+      case Event.ReservationChanged change -> {
+        Reservation reservation = change.reservation();
+        ReservationSettings settings = reservation.settings();
+        append(
+            RESERVATIONS,
+            stamp,
+            event,
+            change.action(),
+            reservation.id().label(),
+            reservation.generation(),
+            reservation.createdAt(),
+            settings.slotCapacity(),
+            settings.autoscaleMaxSlots(),
+            settings.targetJobConcurrency(),
+            settings.ignoreIdleSlots(),
+            settings.edition(),
+            Columns.of(settings.labels()));
+      }
+      case Event.AssignmentChanged change -> {
+        Assignment assignment = change.assignment();
+        append(
+            ASSIGNMENTS,
+            stamp,
+            event,
+            change.action(),
+            assignment.id().toString(),
+            assignment.id().reservation().label(),
+            assignment.id().name(),
+            assignment.assignee().path(),
+            assignment.jobType());
+      }
+      case Event.QueueTimeoutChanged change -> {
+        TimeoutOption option = change.option();
+        QueueTimeout timeout = change.timeout();
+        append(
+            TIMEOUTS,
+            stamp,
+            event,
+            timeout == null ? Event.Action.DELETE : Event.Action.UPDATE,
+            option.resource().path() + " " + option.location() + " " + option.priority(),
+            option.resource().path(),
+            option.location().name(),
+            option.priority(),
+            timeout == null ? null : timeout.millis());
+      }
     }
   }
 

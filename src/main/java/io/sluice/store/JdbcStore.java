@@ -140,14 +140,12 @@ final class JdbcStore implements Store {
   }
 
   private void write(Event event, Stamp stamp) throws SQLException {
-    if (event instanceof Event.JobEvent change) {
-      jobs.write(change, stamp);
-    } else if (event instanceof Event.JobBypassed job) {
-      jobs.write(job, stamp);
-    } else if (event instanceof Event.AdminEvent change) {
-      catalog.write(change, stamp);
-    } else if (event instanceof Event.QueueMoved move) {
-      QueueMoves.write(writing, move, stamp);
+    switch (event) {
+      case Event.JobEvent change -> jobs.write(change, stamp);
+      case Event.JobBypassed job -> jobs.write(job, stamp);
+      case Event.AdminEvent change -> catalog.write(change, stamp);
+      case Event.QueueMoved move -> QueueMoves.write(writing, move, stamp);
+      default -> {}
     }
   }
 

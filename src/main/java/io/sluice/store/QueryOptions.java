@@ -87,15 +87,17 @@ final class QueryOptions {
 
   /** A scalar is its name, an array is {@code {"of": type}}, and a struct is a list of pairs. */
   private static JsonNode json(SqlType type) {
-    if (type instanceof SqlType.Array array) {
-      return NODES.objectNode().set("of", json(array.element()));
-    }
-    if (type instanceof SqlType.Struct struct) {
-      ArrayNode fields = NODES.arrayNode();
-      struct.fields().forEach(field -> fields.addArray().add(field.name()).add(json(field.type())));
-      return fields;
-    }
-    return NODES.stringNode(((SqlType.Scalar) type).name());
+    return switch (type) {
+      case SqlType.Array array -> NODES.objectNode().set("of", json(array.element()));
+      case SqlType.Struct struct -> {
+        ArrayNode fields = NODES.arrayNode();
+        struct
+            .fields()
+            .forEach(field -> fields.addArray().add(field.name()).add(json(field.type())));
+        yield fields;
+      }
+      case SqlType.Scalar scalar -> NODES.stringNode(scalar.name());
+    };
   }
 
   private static SqlType type(JsonNode json) {
@@ -112,15 +114,12 @@ final class QueryOptions {
   }
 
   private static JsonNode json(SqlValue value) {
-    if (value instanceof SqlValue.Array array) {
-      return json(array.elements());
-    }
-    if (value instanceof SqlValue.Struct struct) {
-      return json(struct.fields());
-    }
-    return value instanceof SqlValue.Scalar scalar
-        ? NODES.stringNode(scalar.text())
-        : NODES.nullNode();
+    return switch (value) {
+      case SqlValue.Array array -> json(array.elements());
+      case SqlValue.Struct struct -> json(struct.fields());
+      case SqlValue.Scalar(String text) -> NODES.stringNode(text);
+      case SqlValue.Null _ -> NODES.nullNode();
+    };
   }
 
   private static JsonNode json(List<SqlValue> values) {

@@ -63,7 +63,7 @@ final class QueueMoves {
                       project, row.getString("from_reservation"), row.getLong("from_generation")),
                   Columns.placement(
                       project, row.getString("to_reservation"), row.getLong("to_generation")));
-          moves.oldestFirst.computeIfAbsent(project, unused -> new ArrayList<>()).add(move);
+          moves.oldestFirst.computeIfAbsent(project, _ -> new ArrayList<>()).add(move);
         },
         sequence);
     return moves;
@@ -102,7 +102,7 @@ final class QueueMoves {
         reservation = Columns.reservationOf(move.to);
       }
     }
-    return departures;
+    return List.copyOf(departures);
   }
 
   /** Where a job that is still waiting is now. */

@@ -16,7 +16,7 @@ public record SlotSettings(long since, int slotsPerJob, int committedSlots) {
 
   void appendIfChanged(Session session) throws SQLException {
     List<SlotSettings> log = oldestFirst(session);
-    SlotSettings last = log.isEmpty() ? null : log.get(log.size() - 1);
+    SlotSettings last = log.isEmpty() ? null : log.getLast();
     if (last == null || last.slotsPerJob != slotsPerJob || last.committedSlots != committedSlots) {
       session.update(
           "INSERT INTO slot_changes VALUES (?, ?, ?, ?)",

@@ -37,9 +37,9 @@ final class CatalogHistory {
       if (event instanceof Event.ReservationChanged change) {
         ReservationId id = change.reservation().id();
         editions
-            .computeIfAbsent(id, unused -> new TreeMap<>())
+            .computeIfAbsent(id, _ -> new TreeMap<>())
             .put(change.at(), change.reservation().settings().edition());
-        byName.computeIfAbsent(id.name(), unused -> new HashSet<>()).add(id);
+        byName.computeIfAbsent(id.name(), _ -> new HashSet<>()).add(id);
       } else if (event instanceof Event.QueueTimeoutChanged change && change.timeout() != null) {
         timeouts.put(change.option(), change.timeout());
       }

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,7 @@ final class ShownReservations {
       while (rows.next()) {
         labels.add(rows.getString(1));
       }
-      return labels;
+      return Collections.unmodifiableSet(labels);
     } catch (SQLException e) {
       throw DuckQuery.failureOf(e, history);
     }

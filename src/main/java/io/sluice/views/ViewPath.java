@@ -45,7 +45,7 @@ record ViewPath(@Nullable ProjectId project, @Nullable Location location, View v
               .formatted(name));
     }
     View view =
-        View.named(parts.get(parts.size() - 1))
+        View.named(parts.getLast())
             .orElseThrow(() ->
                 new Refusal(
                     Refusal.Kind.INVALID_QUERY,

@@ -34,7 +34,7 @@ public record ViewSettings(
     public static Limits defaults() {
       long machine =
           ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-      long memory = Math.min(Math.max(machine / 8, 128_000_000), 512_000_000);
+      long memory = Math.clamp(machine / 8, 128_000_000, 512_000_000);
       return new Limits(4, memory, Duration.ofSeconds(30), Duration.ofSeconds(10));
     }
   }

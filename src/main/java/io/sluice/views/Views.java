@@ -169,7 +169,7 @@ public final class Views implements AutoCloseable {
       CompletableFuture<Boolean> timer =
           new CompletableFuture<Boolean>()
               .completeOnTimeout(true, timeoutMs, TimeUnit.MILLISECONDS);
-      var unused =
+      var _ =
           timer.thenRun(() -> {
             timedOut = true;
             cancellation.cancel();

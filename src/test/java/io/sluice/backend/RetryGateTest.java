@@ -169,7 +169,7 @@ class RetryGateTest {
     while (ended < needs.length) {
       running.addAll(arrive(Math.min(needs.length, ended + gate.limit()) - next));
       boolean shortage = running.stream().mapToInt(query -> needs[query]).sum() > 100;
-      int query = running.remove(random.nextInt(running.size()));
+      int query = running.remove(/* index */ random.nextInt(running.size()));
       if (!shortage) {
         gate.succeeded(query);
         ended++;

@@ -107,7 +107,7 @@ public class EngineBenchmark {
     for (RunResult result : new Runner(options.build()).run()) {
       medians
           .computeIfAbsent(
-              Integer.valueOf(result.getParams().getParam("projects")), unused -> new HashMap<>())
+              Integer.valueOf(result.getParams().getParam("projects")), _ -> new HashMap<>())
           .put(
               result.getParams().getParam("variant"),
               result.getPrimaryResult().getStatistics().getPercentile(50));

@@ -1,6 +1,6 @@
 package io.sluice.bench;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 
 import io.sluice.backend.Cancellation;
 import io.sluice.backend.DuckInstance;
@@ -152,7 +152,10 @@ public final class MemoryBenchmark {
   }
 
   private static Burst median(List<Burst> bursts) {
-    return bursts.stream().sorted(comparing(Burst::perSecond)).toList().get(bursts.size() / 2);
+    return bursts.stream()
+        .sorted(comparingDouble(Burst::perSecond))
+        .toList()
+        .get(bursts.size() / 2);
   }
 
   private static void print(String name, Burst burst, double best) {

@@ -101,26 +101,24 @@ final class NaiveEngine {
   }
 
   void handle(Command command) {
-    if (command instanceof Command.Submit submit) {
-      submit(submit.request(), submit.details());
-    } else if (command instanceof Command.Finish finish) {
-      JobStatus job = found(state.job(finish.key()));
-      if (job.run() == null) {
-        end(job, EndReason.CANCELLED, null);
-      } else {
-        end(
-            job,
-            finish.failure() == null ? EndReason.SUCCEEDED : EndReason.FAILED,
-            finish.failure());
+    switch (command) {
+      case Command.Submit submit -> submit(submit.request(), submit.details());
+      case Command.Finish finish -> {
+        JobStatus job = found(state.job(finish.key()));
+        if (job.run() == null) {
+          end(job, EndReason.CANCELLED, null);
+        } else {
+          end(
+              job,
+              finish.failure() == null ? EndReason.SUCCEEDED : EndReason.FAILED,
+              finish.failure());
+        }
       }
-    } else if (command instanceof Command.Cancel cancel) {
-      stop(found(state.job(cancel.key())), EndReason.CANCELLED);
-    } else if (command instanceof Command.Renew renew) {
-      renew(found(state.job(renew.key())), renew.polling());
-    } else if (command instanceof Command.SetBackendLimit set) {
-      state.backendLimit = set.limit();
-    } else {
-      new NaiveAdministration(state, state.catalog, events::add).handle(command);
+      case Command.Cancel cancel -> stop(found(state.job(cancel.key())), EndReason.CANCELLED);
+      case Command.Renew renew -> renew(found(state.job(renew.key())), renew.polling());
+      case Command.SetBackendLimit set -> state.backendLimit = set.limit();
+      case Command.Admin _ ->
+          new NaiveAdministration(state, state.catalog, events::add).handle(command);
     }
   }
 

@@ -171,7 +171,7 @@ record NaiveRules(NaiveState state) {
   private boolean hasBetterClaim(Placement one, Placement other) {
     return sameGroup(one, other)
         && comparing(this::needsIdlePlace)
-                .thenComparing(this::borrowed)
+                .thenComparingInt(this::borrowed)
                 .thenComparing(byTurn())
                 .compare(one, other)
             < 0;

@@ -21,7 +21,7 @@ final class Cable implements AutoCloseable {
   Cable(int toPort) throws IOException {
     InetAddress loopback = InetAddress.getLoopbackAddress();
     entrance = new ServerSocket(0, 0, loopback);
-    var unused =
+    var _ =
         threads.submit(() -> {
           while (true) {
             Socket near = entrance.accept();

@@ -185,8 +185,7 @@ class ConnectionsTest {
   private RawClient poll(String token, String project) throws IOException {
     RawClient client = connect();
     String request = "POST /api/v1/projects/%s/leases?waitMs=60000".formatted(project);
-    var unused =
-        served.takenUp(() -> client.send(request, NOTHING, "Authorization: Bearer " + token));
+    var _ = served.takenUp(() -> client.send(request, NOTHING, "Authorization: Bearer " + token));
     return client;
   }
 

@@ -118,8 +118,7 @@ class ForwarderTest {
       for (int i = 0; i < 4; i++) {
         RawClient client = new RawClient(small);
         clients.add(client);
-        var unused =
-            served.takenUp(() -> client.send("POST " + LEASES + "?waitMs=60000", new byte[0]));
+        var _ = served.takenUp(() -> client.send("POST " + LEASES + "?waitMs=60000", new byte[0]));
       }
       for (int i = 0; i < 3; i++) {
         RawClient client = new RawClient(small);

@@ -82,7 +82,7 @@ class JobIdTest extends ServiceFixture {
 
     var again = submitting("a/j", 0);
     CompletableFuture<Void> decided = new CompletableFuture<>();
-    var unused = service().catalog(ME, catalog -> decided.complete(null));
+    var _ = service().catalog(ME, catalog -> decided.complete(null));
     decided.join();
     mayCommit.complete(null);
 

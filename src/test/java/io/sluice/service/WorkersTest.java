@@ -55,7 +55,7 @@ class WorkersTest {
 
   private void occupy(Workers workers, String owner) {
     CompletableFuture<Void> begun = new CompletableFuture<>();
-    var unused =
+    var _ =
         workers.run(
             owner,
             () -> {

@@ -78,7 +78,7 @@ class BalanceTest {
     }
 
     void step() {
-      ProjectId project = new ProjectId("p" + Math.min(random.nextInt(9), random.nextInt(9)));
+      ProjectId project = new ProjectId("p" + random.ints(2, 0, 9).min().orElseThrow());
       ReservationId reservation = pick(reservations());
       int dice = random.nextInt(100);
       if (dice < 30) {

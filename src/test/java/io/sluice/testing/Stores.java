@@ -95,7 +95,7 @@ public final class Stores {
   }
 
   private static String postgresUrl(Path data) {
-    String schema = SCHEMAS.computeIfAbsent(data, unused -> newSchema());
+    String schema = SCHEMAS.computeIfAbsent(data, _ -> newSchema());
     return Postgres.shared().urlWithCredentials("postgres") + "&currentSchema=" + schema;
   }
 

@@ -70,7 +70,8 @@ public final class Trino {
     Files.writeString(home.resolve("etc/config.properties"), CONFIGURATION.formatted(port));
     ProcessBuilder command =
         new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            // This Trino needs an older Java, which is installed with it.
+            Programs.requireUnder("SLUICE_TOOLS", "trino/bin/java").toString(),
             "-Xmx2g",
             "-XX:TieredStopAtLevel=1",
             "-Djdk.attach.allowAttachSelf=true",

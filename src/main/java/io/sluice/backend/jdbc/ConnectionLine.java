@@ -37,6 +37,7 @@ final class ConnectionLine {
     return turn;
   }
 
+  @SuppressWarnings("UndefinedEquals") // A CompletableFuture equals only itself.
   private synchronized void leave(CompletableFuture<Void> turn) {
     if (waiting.remove(turn)) {
       return;

@@ -102,7 +102,7 @@ record Outline(
     if (parts.isEmpty()) {
       throw new Refusal(Refusal.Kind.INVALID_QUERY, "The query holds no statement.");
     }
-    Part last = parts.get(parts.size() - 1);
+    Part last = parts.getLast();
     int semicolon = text.indexOf(';');
     // It may hide statements, a COMMIT among them.
     boolean opaque =

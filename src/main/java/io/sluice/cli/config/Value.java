@@ -113,7 +113,7 @@ record Value(Source source, String key, int line, @Nullable Node node) {
     for (Node item : list.getValue()) {
       items.add(new Value(source, key + "[" + items.size() + "]", lineOf(item), item));
     }
-    return items;
+    return List.copyOf(items);
   }
 
   /** The entries of a mapping whose keys the user chooses, in the file's order. */
@@ -135,7 +135,7 @@ record Value(Source source, String key, int line, @Nullable Node node) {
       names.claim(name, value, "This key");
       entries.add(new Entry(name, value));
     }
-    return entries;
+    return List.copyOf(entries);
   }
 
   /** A mapping that may have these keys and no others. */

@@ -100,16 +100,18 @@ final class Parameters {
         || (!members.isEmpty() && !(type instanceof SqlType.Struct))) {
       throw invalid(what, "its value does not have the shape of " + Refusal.quote(type.toString()));
     }
-    if (type instanceof SqlType.Array array) {
+    return switch (type) {
       // A protocol buffer cannot tell an empty list from none, so an array is never NULL.
-      return new SqlValue.Array(
-          elements.stream().map(each -> readValue(what, array.element(), each)).toList());
-    }
-    if (type instanceof SqlType.Struct struct) {
-      return members.isEmpty() ? SqlValue.NULL : readStruct(what, struct, members);
-    }
-    scalar.ifPresent(text -> Checks.storable(what, text, Integer.MAX_VALUE));
-    return scalar.<SqlValue>map(SqlValue.Scalar::new).orElse(SqlValue.NULL);
+      case SqlType.Array array ->
+          new SqlValue.Array(
+              elements.stream().map(each -> readValue(what, array.element(), each)).toList());
+      case SqlType.Struct struct ->
+          members.isEmpty() ? SqlValue.NULL : readStruct(what, struct, members);
+      case SqlType.Scalar _ -> {
+        scalar.ifPresent(text -> Checks.storable(what, text, Integer.MAX_VALUE));
+        yield scalar.<SqlValue>map(SqlValue.Scalar::new).orElse(SqlValue.NULL);
+      }
+    };
   }
 
   private static SqlValue readStruct(
@@ -142,20 +144,22 @@ final class Parameters {
   }
 
   private static void writeType(JsonWriter out, SqlType type) {
-    if (type instanceof SqlType.Array array) {
-      out.text("type", "ARRAY");
-      out.object("arrayType", inner -> writeType(inner, array.element()));
-    } else if (type instanceof SqlType.Struct struct) {
-      out.text("type", "STRUCT");
-      out.objects(
-          "structTypes",
-          struct.fields(),
-          (member, field) -> {
-            member.text("name", field.name());
-            member.object("type", inner -> writeType(inner, field.type()));
-          });
-    } else {
-      out.text("type", type.toString());
+    switch (type) {
+      case SqlType.Array array -> {
+        out.text("type", "ARRAY");
+        out.object("arrayType", inner -> writeType(inner, array.element()));
+      }
+      case SqlType.Struct struct -> {
+        out.text("type", "STRUCT");
+        out.objects(
+            "structTypes",
+            struct.fields(),
+            (member, field) -> {
+              member.text("name", field.name());
+              member.object("type", inner -> writeType(inner, field.type()));
+            });
+      }
+      case SqlType.Scalar _ -> out.text("type", type.toString());
     }
   }
 

@@ -109,7 +109,7 @@ public final class AssignmentApi {
     return Answer.of(
         admission.administer(request.caller(), command),
         changes -> {
-          var last = (Event.AssignmentChanged) changes.get(changes.size() - 1);
+          var last = (Event.AssignmentChanged) changes.getLast();
           return Reply.json(last.assignment(), AssignmentJson::write);
         });
   }

@@ -94,7 +94,7 @@ public final class ReservationApi {
     return Answer.of(
         admission.administer(request.caller(), command),
         changes -> {
-          var last = (Event.ReservationChanged) changes.get(changes.size() - 1);
+          var last = (Event.ReservationChanged) changes.getLast();
           return Reply.json(last.reservation(), ReservationJson::write);
         });
   }

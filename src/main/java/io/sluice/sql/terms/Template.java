@@ -129,14 +129,14 @@ public final class Template {
   private String substitute(Map<String, String> values) {
     StringBuilder sql = new StringBuilder();
     for (Part part : parts) {
-      if (part instanceof Text text) {
-        sql.append(text.text);
-      } else if (part instanceof Hole hole) {
-        sql.append(requireNonNull(values.get(hole.name), hole.name));
-      } else if (part instanceof Helper helper) {
-        List<String> arguments =
-            helper.arguments.stream().map(a -> a.substitute(values).strip()).toList();
-        sql.append(FunctionTable.helper(helper.name).fill(arguments, Map.of()));
+      switch (part) {
+        case Text text -> sql.append(text.text);
+        case Hole hole -> sql.append(requireNonNull(values.get(hole.name), hole.name));
+        case Helper helper -> {
+          List<String> arguments =
+              helper.arguments.stream().map(a -> a.substitute(values).strip()).toList();
+          sql.append(FunctionTable.helper(helper.name).fill(arguments, Map.of()));
+        }
       }
     }
     return sql.toString();

@@ -27,6 +27,7 @@ import io.sluice.store.PostgresSettings;
 import io.sluice.store.StoreSettings;
 import io.sluice.watch.WatchSettings;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -145,7 +146,7 @@ class ConfigurationTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-  void aFileSavedOnWindowsReadsTheSame(String charset) throws IOException {
+  void aFileSavedOnWindowsReadsTheSame(Charset charset) throws IOException {
     Path file = folder.resolve("windows.yaml");
     Files.write(file, ("\uFEFF" + EVERY_KEY.replace("\n", "\r\n")).getBytes(charset));
 

@@ -10,7 +10,7 @@ abstract sealed class Panel permits Stat, Chart, Heatmap, Table {
   Panel(String type, String title, String description, ObjectNode fields, String options) {
     json = Json.of("type: " + type).put("title", title).put("description", description);
     json.set("datasource", Dashboard.dataSource());
-    json.putObject("fieldConfig").<ObjectNode>set("defaults", fields).putArray("overrides");
+    json.putObject("fieldConfig").set("defaults", fields).putArray("overrides");
     json.set("options", Json.of(options));
   }
 
