@@ -24,9 +24,12 @@ public final class Workers implements AutoCloseable {
   // With a third thread, one is always free for somebody else.
   private static final int MOST_RUNNING_FOR_ONE = 2;
 
+  // Planning recurses, and the deepest SQL that is allowed can overflow the usual megabyte.
+  private static final long STACK_BYTES = 32L << 20;
+
   private static final class Worker extends Thread {
     Worker(Runnable work, String name) {
-      super(work, name);
+      super(null, work, name, STACK_BYTES);
     }
   }
 

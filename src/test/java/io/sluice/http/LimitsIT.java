@@ -52,7 +52,7 @@ class LimitsIT {
             """
                 .formatted(CONNECTIONS),
             0);
-    serve.command().addAll(1, List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"));
+    serve.command().addAll(1, List.of("-Xmx256m", "-Xss256k", "-XX:+ExitOnOutOfMemoryError"));
     jar = SluiceJar.start(serve);
     caller = new Caller(jar.url(), null);
   }
@@ -66,6 +66,20 @@ class LimitsIT {
   @AfterAll
   static void stop() {
     jar.close();
+  }
+
+  /** The small stacks stand for the large frames of code that is only half compiled. */
+  @Test
+  void queriesNestedTwoHundredDeep() {
+    IntFunction<String> nested =
+        levels ->
+            "{'query': 'SELECT %s1%s', 'useLegacySql': false, 'timeoutMs': 60000}"
+                .formatted("(SELECT ".repeat(levels), ")".repeat(levels));
+
+    assertThat(jar.api().post(QUERIES, nested.apply(200)).ok().at("/rows/0/f/0/v").asString())
+        .isEqualTo("1");
+    assertThat(jar.api().post(QUERIES, nested.apply(202)).body())
+        .contains("the limit is 200 levels");
   }
 
   @Test

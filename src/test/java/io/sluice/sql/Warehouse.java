@@ -97,13 +97,13 @@ final class Warehouse {
 
   /** The rows, or "refused: " and a refusal, or "error: " and why the query failed as it ran. */
   static String answer(String query, QueryParameter... parameters) {
-    Translation translation;
-    try {
-      translation = Translator.translate(query, context(parameters));
-    } catch (Refusal refusal) {
-      return "refused: " + refusal.getMessage();
-    }
-    return onQueryThread(() -> run(translation));
+    return onQueryThread(() -> {
+      try {
+        return run(Translator.translate(query, context(parameters)));
+      } catch (Refusal refusal) {
+        return "refused: " + refusal.getMessage();
+      }
+    });
   }
 
   static <T> T onQueryThread(Callable<T> work) {
