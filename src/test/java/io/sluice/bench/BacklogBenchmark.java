@@ -66,13 +66,15 @@ public final class BacklogBenchmark {
       probes.atRate(Duration.ofMillis(millisUntil(deadline - 1_000)), PROBES_PER_SECOND);
       // Beside the probes, so that they never pause.
       CompletableFuture<Long> emptyAt =
-          CompletableFuture.supplyAsync(() -> {
-            await()
-                .atMost(Child.PATIENCE)
-                .pollInterval(Duration.ofSeconds(1))
-                .until(() -> server.pendingJobs() == 0);
-            return System.currentTimeMillis();
-          });
+          CompletableFuture.supplyAsync(
+              () -> {
+                await()
+                    .atMost(Child.PATIENCE)
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() -> server.pendingJobs() == 0);
+                return System.currentTimeMillis();
+              },
+              Thread::startVirtualThread);
       Timings delays = new Timings();
       while (!emptyAt.isDone()) {
         delays.addAll(probes.atRate(Duration.ofSeconds(1), PROBES_PER_SECOND).submissions());

@@ -29,8 +29,8 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 
 /**
  * The cost of one {@link EngineCycle}: {@code mvn -Pbench verify -Dbench=EngineBenchmark}. With
- * {@code -Pbench,trino} on Java 25, Trino's resource groups run beside the engine; they also
- * account for CPU, memory and scanned bytes there. Arguments are JMH's own.
+ * {@code -Pbench,trino}, Trino's resource groups run beside the engine; they also account for CPU,
+ * memory and scanned bytes there. Arguments are JMH's own.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)

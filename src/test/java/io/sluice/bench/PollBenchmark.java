@@ -88,7 +88,8 @@ public final class PollBenchmark {
     await().atMost(Child.PATIENCE).until(() -> server.pendingJobs() == clients.size());
     threadsWhilePolling = threads();
     // Not awaited here, since its answer may come after those of the polls.
-    CompletableFuture<Void> opened = CompletableFuture.runAsync(() -> setPlaces(places));
+    CompletableFuture<Void> opened =
+        CompletableFuture.runAsync(() -> setPlaces(places), Thread::startVirtualThread);
     sockets.receiveAll();
     opened.join();
     finishes.forEach(Runnable::run);

@@ -162,7 +162,8 @@ abstract class LibraryContract {
               assertThat(sluice.submissions()).as("submissions").isEqualTo(before + 1);
               assertThat(sluice.requests("POST", route)).as(route).isEqualTo(beforeOnRoute + 1);
               return outcome;
-            })
+            },
+            Thread::startVirtualThread)
         .orTimeout(Child.PATIENCE.toSeconds(), TimeUnit.SECONDS);
   }
 }

@@ -36,7 +36,7 @@ class BadInputTest {
             entry("{} trailing", "'trailing'"),
             entry("{'ttlMs':NaN}", "NaN"),
             entry("{/* why */}", "comment"),
-            entry("{'ttlMs':1,'ttlMs':2}", "Duplicate field 'ttlMs'"),
+            entry("{'ttlMs':1,'ttlMs':2}", "Duplicate Object property \"ttlMs\""),
             entry("[]", "must be a JSON object, not an array"),
             entry("null", "must be a JSON object, not null"),
             entry("{'prority':'BATCH'}", "Unknown field \"prority\""),

@@ -111,7 +111,8 @@ class ElectionTest {
     holder.execute("LOCK checkpoint");
 
     var commit =
-        CompletableFuture.runAsync(() -> store.commit(List.of(), new Store.Checkpoint(1, 2)));
+        CompletableFuture.runAsync(
+            () -> store.commit(List.of(), new Store.Checkpoint(1, 2)), Thread::startVirtualThread);
     holder.execute("SELECT pg_sleep(1)");
     other.commit();
     commit.join();

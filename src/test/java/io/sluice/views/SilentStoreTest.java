@@ -34,7 +34,9 @@ class SilentStoreTest {
       other.setAutoCommit(false);
       blocker.execute("LOCK finished_jobs");
       History history = history(election);
-      var stuck = CompletableFuture.runAsync(() -> history.await(Child.PATIENCE.multipliedBy(10)));
+      var stuck =
+          CompletableFuture.runAsync(
+              () -> history.await(Child.PATIENCE.multipliedBy(10)), Thread::startVirtualThread);
       await().atMost(Child.PATIENCE).until(() -> isWaitedFor(blocker));
 
       history.close();

@@ -229,6 +229,7 @@ public final class Fields {
       case OBJECT -> "an object";
       case ARRAY -> "an array";
       case STRING -> Refusal.quote(value.stringValue());
+      case NULL -> "null";
       default -> value.asString();
     };
   }

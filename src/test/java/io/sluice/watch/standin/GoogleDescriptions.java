@@ -70,7 +70,7 @@ public final class GoogleDescriptions {
           default -> kind.equals("any");
         };
     assertThat(fits).as("%s must be %s: %s", where, kind, value).isTrue();
-    checkChoice(schema, value.asString(), where);
+    checkChoice(schema, value.asString(""), where);
     if (value.isArray()) {
       value.forEach(item -> checkValue(api, schema.get("items"), item, where));
     }
