@@ -18,6 +18,7 @@ import io.sluice.model.ProjectId;
 import io.sluice.model.QueueTimeout;
 import io.sluice.model.ReservationId;
 import io.sluice.model.TraceContext;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -164,26 +165,33 @@ final class JobReader {
     JobRequest request =
         new JobRequest(
             new JobKey(
-                projects.computeIfAbsent(row.getString(2), ProjectId::new), row.getString(3)),
-            locations.computeIfAbsent(row.getString(4), Location::new),
-            JobKind.valueOf(row.getString(5)),
-            Priority.valueOf(row.getString(6)),
+                projects.computeIfAbsent(text(row.getBytes(2)), ProjectId::new),
+                text(row.getBytes(3))),
+            locations.computeIfAbsent(text(row.getBytes(4)), Location::new),
+            JobKind.valueOf(text(row.getBytes(5))),
+            Priority.valueOf(text(row.getBytes(6))),
             row.getLong(11),
             row.getLong(10),
             TraceContext.parse(row.getString(12)));
     return new Job(
         row.getLong(1),
         request,
-        creators.computeIfAbsent(row.getString(7), Principal::new),
+        creators.computeIfAbsent(text(row.getBytes(7)), Principal::new),
         row.getLong(8),
         timeouts.computeIfAbsent(row.getLong(9), QueueTimeout::new));
   }
 
+  /** Quicker than getString, for which SQLite's driver makes a direct buffer each time. */
+  private static String text(byte[] column) {
+    return new String(column, StandardCharsets.UTF_8);
+  }
+
   private Placement placement(Job job, ResultSet row) throws SQLException {
-    String label = row.getString(13);
+    byte[] label = row.getBytes(13);
     return label == null
         ? Placement.onDemand(job.project(), job.request().location())
-        : new Placement(reservations.computeIfAbsent(label, ReservationId::parse), row.getLong(14));
+        : new Placement(
+            reservations.computeIfAbsent(text(label), ReservationId::parse), row.getLong(14));
   }
 
   private static Progress.@Nullable Running run(ResultSet row) throws SQLException {

@@ -19,7 +19,7 @@ public final class PollBenchmark {
   private static final int PROJECTS = 100;
   private static final int PLACES = 100;
   private static final int TARGET_MS = 50;
-  private static final int WARM_UPS = 3;
+  private static final int WARM_UPS = 5;
 
   private final BenchServer server;
   private final Sockets sockets;
