@@ -10,9 +10,15 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.awaitility.Awaitility;
 
 /** The jar on a data folder of its own, and what its process takes of the machine. */
 final class BenchServer implements AutoCloseable {
+  static {
+    // Otherwise its handler stays installed, and a benchmark that fails ends without a word.
+    Awaitility.doNotCatchUncaughtExceptionsByDefault();
+  }
+
   private final Scratch home;
   private final ProcessBuilder command;
   private SluiceJar jar;

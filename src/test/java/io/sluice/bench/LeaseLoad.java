@@ -46,6 +46,7 @@ final class LeaseLoad implements AutoCloseable {
   }
 
   private final Sockets sockets;
+  // Used in rotation, since the service closes a connection that stays silent.
   private final Deque<Sockets.Client> idle = new ArrayDeque<>();
   private final int projects;
   private final Ids ids;
@@ -99,7 +100,7 @@ final class LeaseLoad implements AutoCloseable {
         "{" + id + "\"labels\":{\"team\":\"benchmark\"}}",
         lease -> {
           submissions.addSince(due);
-          client.finish(lease, () -> idle.push(client));
+          client.finish(lease, () -> idle.add(client));
         });
   }
 
