@@ -9,6 +9,7 @@ import io.sluice.model.Event;
 import io.sluice.model.Hierarchy;
 import io.sluice.model.PerPriority;
 import io.sluice.model.Principal;
+import io.sluice.model.ProjectId;
 import io.sluice.model.Refusal;
 import io.sluice.model.RegionalProject;
 import io.sluice.model.Reservation;
@@ -157,7 +158,8 @@ final class Administration {
   /** The jobs that the assignment had queued follow their projects; running ones stay. */
   private void deleteAssignment(Assignment assignment, Principal by) {
     List<ProjectQueue> following = new ArrayList<>();
-    for (Tenant tenant : tenants.all()) {
+    for (Tenant tenant :
+        assignment.assignee() instanceof ProjectId project ? tenants.of(project) : tenants.all()) {
       if (tenant.pending.total() > 0 && assignment.equals(catalog.assignmentOf(tenant.id))) {
         ProjectQueue queue = tenant.queueIn(pools.at(catalog.placementOf(tenant.id)));
         if (queue != null && queue.firstLane != null) {
