@@ -12,10 +12,7 @@ import java.util.function.LongConsumer;
  * transaction, and only then releases their answers.
  */
 final class Committer {
-  /**
-   * Past this many uncommitted events and answers, the writer waits. During a mass change, a
-   * request is answered behind about three times as many.
-   */
+  /** Past this many uncommitted events and answers, the writer waits. */
   private static final int MOST_UNCOMMITTED = 500;
 
   private static final int FEWEST_PRUNED = 250;
@@ -67,7 +64,9 @@ final class Committer {
   }
 
   synchronized void submit(Decisions turn, Store.Checkpoint after) throws InterruptedException {
-    while (waitingSize >= MOST_UNCOMMITTED && !closed) {
+    // A mass change would keep the line full, and every request would wait behind all of it.
+    int full = turn.inMassChange ? 1 : MOST_UNCOMMITTED;
+    while (waitingSize >= full && !closed) {
       wait();
     }
     if (closed) {

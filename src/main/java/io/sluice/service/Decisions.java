@@ -24,6 +24,9 @@ final class Decisions {
   /** Asks the committer to see to retention and the disk afterwards. */
   boolean housekeeping;
 
+  /** The engine has more to do at once, as when many deadlines fall together. */
+  boolean inMassChange;
+
   private final List<Answer<?>> answers = new ArrayList<>();
 
   Decisions(long number) {

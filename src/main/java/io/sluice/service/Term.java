@@ -114,6 +114,7 @@ final class Term implements Polls.Host {
   void endTurn() throws InterruptedException {
     directory.askStore();
     if (decided.size() > 0) {
+      decided.inMassChange = engine.nextWake() <= engine.now();
       committer.submit(decided, new Store.Checkpoint(engine.now(), engine.lastSequence()));
       decided = new Decisions(decided.number + 1);
     }
