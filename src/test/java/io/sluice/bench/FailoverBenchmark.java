@@ -70,9 +70,10 @@ public final class FailoverBenchmark {
 
   private void rate(String where, BenchServer server, LeaseLoad.Ids ids) throws IOException {
     try (LeaseLoad load = new LeaseLoad(server.url(), 10, ids)) {
-      load.flatOut(length);
+      load.flatOut(LeaseLoad.WARM_UP);
       double rate = load.flatOut(length).jobsPerSecond();
       report.figure(where + ", " + ids, rate, "jobs/s");
+      load.atRate(LeaseLoad.SETTLING, rate / 2);
       report.figure(
           "Submit p99 at half that rate",
           load.atRate(length, rate / 2).submissions().millisAt(0.99),

@@ -24,8 +24,6 @@ import java.util.concurrent.TimeUnit;
 public final class HttpBenchmark {
   private static final int ROUNDS = 5;
   private static final int TARGET_P99_MS = 10;
-  // A load of another shape has both sides compile some of their code again.
-  private static final Duration SETTLING = Duration.ofSeconds(5);
 
   private final Report report = new Report(HttpBenchmark.class);
   private final Duration round;
@@ -50,7 +48,7 @@ public final class HttpBenchmark {
         LeaseLoad load = new LeaseLoad(server.url(), 10, ids)) {
       load.flatOut(LeaseLoad.WARM_UP);
       double rate = flatOut(name, load);
-      load.atRate(SETTLING, rate / 2);
+      load.atRate(LeaseLoad.SETTLING, rate / 2);
       printLatency("at half that rate", load.atRate(round.multipliedBy(ROUNDS), rate / 2));
     }
   }
@@ -67,7 +65,7 @@ public final class HttpBenchmark {
       warming.cancel(false);
       double rate = flatOut(projects + " projects", load) / 2;
 
-      load.atRate(SETTLING, rate);
+      load.atRate(LeaseLoad.SETTLING, rate);
       List<LeaseLoad.Result> quiet = new ArrayList<>();
       List<LeaseLoad.Result> scraped = new ArrayList<>();
       for (int i = 0; i < ROUNDS; i++) {

@@ -17,6 +17,9 @@ final class LeaseLoad implements AutoCloseable {
   /** On two cores that the load keeps busy, the JIT compiler needs about this long. */
   static final Duration WARM_UP = Duration.ofSeconds(30);
 
+  /** A load of another shape has both sides compile some of their code again. */
+  static final Duration SETTLING = Duration.ofSeconds(5);
+
   /** Who names the jobs. */
   enum Ids {
     GENERATED,
