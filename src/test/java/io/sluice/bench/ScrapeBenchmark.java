@@ -139,7 +139,7 @@ public final class ScrapeBenchmark {
     millis.forEach((name, times) ->
         System.out.printf(
             "%-26s %7.2f ms %7.2f - %-8.2f %8.2f%n",
-            name, median(times), times.get(0), times.get(times.size() - 1), median(times) / peer));
+            name, median(times), times.get(0), times.getLast(), median(times) / peer));
   }
 
   private static double median(List<Double> sorted) {

@@ -195,7 +195,7 @@ public final class WatchBenchmark {
     boolean met = unseen.isEmpty();
     for (Kind kind : Kind.values()) {
       List<Long> sorted = delays.get(kind).stream().sorted().toList();
-      double worst = sorted.get(sorted.size() - 1) / 1e3;
+      double worst = sorted.getLast() / 1e3;
       System.out.printf(
           "%-8s %3d changes showed after a median of %.1f s and at most %.1f s (goal: %d s)%n",
           kind, sorted.size(), sorted.get(sorted.size() / 2) / 1e3, worst, kind.goalSeconds);

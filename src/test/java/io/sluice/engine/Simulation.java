@@ -186,7 +186,7 @@ final class Simulation {
     List<JobView> all = new ArrayList<>();
     for (var page = engine.jobs(pool, 0, 4); !page.isEmpty(); ) {
       all.addAll(page);
-      page = engine.jobs(pool, page.get(page.size() - 1).status().job().sequence(), 4);
+      page = engine.jobs(pool, page.getLast().status().job().sequence(), 4);
     }
     return all;
   }

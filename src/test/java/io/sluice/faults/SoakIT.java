@@ -115,7 +115,7 @@ class SoakIT {
     for (Gauge gauge : gauges) {
       gauge.samples.add(gauge.reading.call());
     }
-    print(minute, gauges, gauge -> gauge.samples.get(gauge.samples.size() - 1));
+    print(minute, gauges, gauge -> gauge.samples.getLast());
   }
 
   private static void visit(SluiceJar sluice, int number) {

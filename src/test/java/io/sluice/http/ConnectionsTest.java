@@ -191,12 +191,12 @@ class ConnectionsTest {
 
   private RawClient begin(String request, String... headers) throws IOException {
     clients.add(new Caller(url, null).begin(request, NOTHING, headers));
-    return clients.get(clients.size() - 1);
+    return clients.getLast();
   }
 
   private RawClient connect() throws IOException {
     clients.add(new RawClient(url));
-    return clients.get(clients.size() - 1);
+    return clients.getLast();
   }
 
   private static String overQuota(Api.Answer answer) {

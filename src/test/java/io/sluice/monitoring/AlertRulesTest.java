@@ -86,7 +86,7 @@ class AlertRulesTest {
         }
       }
       cases.add(folder.resolve("tests").resolve(file.getFileName()));
-      AlertRules.YAML.writeValue(cases.get(cases.size() - 1).toFile(), tests);
+      AlertRules.YAML.writeValue(cases.getLast().toFile(), tests);
     }
     Promtool.passes(cases, "test", "rules");
   }

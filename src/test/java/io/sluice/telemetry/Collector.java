@@ -58,7 +58,7 @@ final class Collector implements AutoCloseable {
 
   /** Ours, without those that the SDK keeps of its own exports. */
   List<Metric> latestMetrics() {
-    return exports.get(exports.size() - 1).getScopeMetricsList().stream()
+    return exports.getLast().getScopeMetricsList().stream()
         .filter(scope -> scope.getScope().getName().equals("io.sluice"))
         .flatMap(scope -> scope.getMetricsList().stream())
         .toList();
