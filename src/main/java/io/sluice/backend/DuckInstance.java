@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class DuckInstance implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(DuckInstance.class.getName());
 
-  // More than the store needs to take new jobs, and less than results leave, so that those go
-  // first.
+  // More than the store needs for new jobs, and less than results leave, so that those go first.
   private static final long SPARE_DISK_BYTES = 192L << 20;
 
   static final String SPILL_LIMIT = "max_temp_directory_size";

@@ -74,8 +74,7 @@ final class Term implements Polls.Host {
     room.record(recovered);
     quotas.record(recovered);
     if (run != null) {
-      // The try is stored before it is made, so a query that kills the process cannot do so for
-      // ever.
+      // The try is stored first, so a query that kills the process cannot do so for ever.
       decided.events.add(recovered);
     }
   }
